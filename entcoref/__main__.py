@@ -1,0 +1,3 @@
+from entcoref.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,72 @@
+"""The `entcoref` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from entcoref import __version__
+from entcoref.errors import EntcorefError, EntcorefWarning
+
+COMMANDS = {
+    "resolve": "find the entities of texts or corpus files",
+    "stream": "resolve text as it arrives, and write one JSON event a line",
+    "score": "score a response against a key, as the CorefUD scorer does",
+    "convert": "turn one format into another",
+    "train": "train a model, or resume its training",
+    "compare": "train and score several architectures under the same conditions",
+    "probe": "run a challenge set",
+    "corpus": "list, download or count CorefUD corpora",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser(words[0] if words else "").parse_args(words)
+    handler = logging.StreamHandler()
+    log = logging.getLogger("entcoref")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", EntcorefWarning)
+            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            arguments.run(arguments)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again on exit, which would complain once more.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except EntcorefError as error:
+        _say(str(error))
+        return 1
+    except OSError as error:
+        _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        log.removeHandler(handler)
+    return 0
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="entcoref", description="Coreference resolution.")
+    parser.add_argument("--version", action="version", version=f"entcoref {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = import_module(f"entcoref.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _say(message: str) -> None:
+    """Messages quote users' files, whose control characters must not reach the terminal."""
+    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
+    print(f"entcoref: {shown}", file=sys.stderr)

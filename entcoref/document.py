@@ -1,0 +1,150 @@
+"""Documents, their mentions and their entities: where readers, models and scorers meet."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from entcoref.errors import FormatError
+
+Kind = Literal["name", "nominal", "pronoun", "zero"]
+Number = Literal["singular", "plural"]
+
+
+class Syntax(NamedTuple):
+    """A word's Universal Dependencies annotation. A parent is an index into `Document.words`."""
+
+    lemma: str = "_"
+    upos: str = "_"
+    feats: str = "_"
+    parent: int | None = None
+    deprel: str = "_"
+    deps: tuple[tuple[int | None, str], ...] = ()  # enhanced (parent, relation); None is the root
+
+
+class Word(NamedTuple):
+    """A syntactic word. `text` can differ from the document's: French *du* is *de* and *le*."""
+
+    text: str
+    start: int
+    end: int
+    empty: bool = False  # an empty node, such as a dropped subject: `start` equals `end`
+    syntax: Syntax | None = None
+    id: str | None = None  # the ID column, for a word that was read from CoNLL-U
+
+
+class Sentence(NamedTuple):
+    """The words `Document.words[first:stop]`."""
+
+    first: int
+    stop: int
+    speaker: str | None = None
+    id: str | None = None
+    new_paragraph: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A stretch of text that refers to something. `text` is `Document.text[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+    words: tuple[int, ...] = ()  # indices into `Document.words`, with gaps if discontinuous
+    head: int | None = None  # one of `words`; None where the source gives no heads
+    sentence: int = 0
+    score: float | None = None
+    kind: Kind | None = None
+    number: Number | None = None
+    attributes: Mapping[str, str] | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """The mentions of one thing, in the order of the text."""
+
+    id: int
+    mentions: tuple[Mention, ...]
+    type: str | None = None
+    link: str | None = None
+
+    @property
+    def representative(self) -> Mention:
+        """The mention that says best what this is: a whole name where there is one."""
+        from entcoref.text.names import representative
+
+        return representative(self.mentions)
+
+    @property
+    def name(self) -> str:
+        """The text of the representative mention, on one line."""
+        return " ".join(self.representative.text.split())
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and its entities. A document without `words` is raw text, still to be split."""
+
+    text: str = ""
+    id: str = "document"
+    words: tuple[Word, ...] = field(default=(), repr=False)
+    sentences: tuple[Sentence, ...] = field(default=(), repr=False)
+    entities: tuple[Entity, ...] = field(default=(), repr=False)
+    language: str | None = None
+    genre: str | None = None
+    # What a reader keeps so that its writer can give the file back. Private to that format.
+    source: Any = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def from_words(
+        cls,
+        sentences: Iterable[Sequence[str]],
+        *,
+        id: str = "document",
+        speakers: Sequence[str | None] | None = None,
+    ) -> Document:
+        """Make a document of sentences that are already split into words, with a speaker each."""
+        rows = list(sentences)
+        if any(isinstance(row, str) for row in rows):
+            raise FormatError("each sentence must be a list of words, not a string")
+        if speakers is not None and len(speakers) != len(rows):
+            raise FormatError(f"{len(speakers)} speakers for {len(rows)} sentences: give one each")
+        words: list[Word] = []
+        spans: list[Sentence] = []
+        offset = 0
+        for row, speaker in zip(rows, speakers or [None] * len(rows), strict=True):
+            if row:
+                spans.append(Sentence(len(words), len(words) + len(row), speaker))
+            for text in row:
+                words.append(Word(text, offset, offset + len(text)))
+                offset += len(text) + 1
+        return cls(" ".join(word.text for word in words), id, tuple(words), tuple(spans))
+
+    @property
+    def chains(self) -> tuple[Entity, ...]:
+        """The entities that are mentioned more than once."""
+        return tuple(entity for entity in self.entities if len(entity.mentions) > 1)
+
+    def mention(self, words: Iterable[int], head: int | None = None, **fields: Any) -> Mention:
+        """Make the mention that consists of these words."""
+        indices = tuple(words)
+        start, end = self.words[indices[0]].start, self.words[indices[-1]].end
+        sentence = bisect_right(self.sentences, indices[0], key=lambda each: each.first) - 1
+        return Mention(start, end, self.text[start:end], indices, head, sentence, **fields)
+
+    def with_entities(self, entities: Iterable[Entity]) -> Document:
+        """A copy with these entities, their mentions in text order, the first mentioned first."""
+        ordered = [
+            replace(entity, mentions=tuple(sorted(entity.mentions, key=text_order)))
+            for entity in entities
+            if entity.mentions
+        ]
+        ordered.sort(key=lambda entity: text_order(entity.mentions[0]))
+        return replace(self, entities=tuple(ordered))
+
+
+def text_order(mention: Mention) -> tuple[int, int, int]:
+    """Sort mentions by where they begin, an outer one before those inside it."""
+    return mention.start, mention.words[0] if mention.words else 0, -mention.end

@@ -1,0 +1,1 @@
+"""The transformer that reads subwords, and the loading of its weights."""

@@ -1,0 +1,1 @@
+"""Metrics, the scorer, challenge sets and the comparison of architectures."""

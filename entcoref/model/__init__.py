@@ -1,0 +1,1 @@
+"""The resolver's network: mentions, the entity memory, ranking and storage."""

@@ -1,0 +1,1 @@
+"""Training a model: its config, batches, losses, loop and checkpoints."""
