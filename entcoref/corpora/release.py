@@ -1,0 +1,112 @@
+"""The CorefUD release: where it is published, and fetching it."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Callable
+from http.client import HTTPException
+from pathlib import Path
+from typing import NamedTuple
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+from entcoref.corpora.cache import cache_folder
+from entcoref.errors import CorpusError
+
+log = logging.getLogger(__name__)
+
+PAUSES = (1, 2, 4, 8)  # seconds between tries that brought nothing new
+TIMEOUT = 30
+
+
+class Release(NamedTuple):
+    """A zip, as its publisher describes it."""
+
+    filename: str
+    url: str
+    size: int
+    sha256: str
+
+
+COREFUD = Release(
+    "CorefUD-1.4-public.zip",
+    "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234/1-6108/"
+    "CorefUD-1.4-public.zip?sequence=3&isAllowed=y",
+    123_369_695,
+    "51814a8e2996f459cf3f4fa491c161b4fd59991d3390b4484dac901600cd9173",
+)
+
+
+def downloaded() -> Path:
+    """The release that `download` fetched. Loading a corpus never starts a download."""
+    path = cache_folder() / COREFUD.filename
+    if not path.is_file():
+        raise CorpusError(
+            f"CorefUD has not been downloaded: run `entcoref corpus download` "
+            f"({COREFUD.size / 1e6:.0f} MB), or say where your data is"
+        )
+    return path
+
+
+def download(release: Release, progress: Callable[[int], object] = lambda done: None) -> Path:
+    """Fetch the release into the cache. What a broken connection or an earlier call got is kept."""
+    target = cache_folder() / release.filename
+    if target.is_file() and _sha256(target) == release.sha256:
+        return target
+    log.info("downloading %s (%.0f MB) from %s", target.name, release.size / 1e6, release.url)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    part = target.with_name(f"{target.name}.part")
+    part.touch()
+    _complete(release, part, progress)
+    if (found := _sha256(part)) != release.sha256:
+        part.unlink()
+        raise CorpusError(
+            f"{release.url}: the checksum is {found} and should be {release.sha256}, "
+            "so the download was discarded"
+        )
+    return part.replace(target)
+
+
+def _complete(release: Release, part: Path, progress: Callable[[int], object]) -> None:
+    most, failures = part.stat().st_size, 0
+    while most < release.size:
+        try:
+            _fetch(release, part, progress)
+            cause = "the answer ended early"
+        except HTTPError as error:
+            cause = f"the server answered {error.code} {error.reason}"
+            if error.code < 500 and error.code not in (408, 429):
+                raise CorpusError(f"{release.url}: {cause}") from None
+        except (OSError, HTTPException) as error:
+            cause = str(getattr(error, "reason", error))
+        except ValueError as error:
+            raise CorpusError(f"{release.url}: {error}") from None
+        if (size := part.stat().st_size) > most:
+            most, failures = size, 0
+        elif failures == len(PAUSES):
+            raise CorpusError(
+                f"{release.url}: {cause}, with {size:,} of {release.size:,} bytes here; "
+                "run the command again to go on from there"
+            )
+        else:
+            log.info("%s; trying again in %s s", cause, PAUSES[failures])
+            time.sleep(PAUSES[failures])
+            failures += 1
+
+
+def _fetch(release: Release, part: Path, progress: Callable[[int], object]) -> None:
+    """Ask once for the rest of the file."""
+    request = Request(release.url, headers={"Range": f"bytes={part.stat().st_size}-"})
+    # A server that does not know ranges answers with the whole file instead of 206.
+    with (
+        urlopen(request, timeout=TIMEOUT) as response,
+        part.open("ab" if response.status == 206 else "wb") as file,
+    ):
+        while file.tell() <= release.size and (block := response.read1(1 << 16)):
+            file.write(block)
+            progress(file.tell())
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
