@@ -1,0 +1,1 @@
+"""The column format of the CoNLL-2012 shared task."""

@@ -1,0 +1,147 @@
+"""Reading CoNLL-2012, in the many layouts that corpora give it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from entcoref.document import Document
+from entcoref.formats import limits
+from entcoref.formats.annotation import Span, annotate
+from entcoref.formats.source import Origin, Source, quote
+
+NO_VALUE = ("-", "_", "", "*")
+
+_BEGIN = re.compile(r"#\s*begin document")
+_END = re.compile(r"#\s*end document")
+_PART = re.compile(r";\s*part\s+([0-9]{1,9})$")
+_BRACKET = re.compile(r"\(([\w.]+)(\)?)|([\w.]+)\)|\||([\w.]+|.)")
+_SPACES = re.compile(r"[ \t]+")  # not str.split: a no-break space can be part of a word
+_ONTONOTES_GENRE = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)/")
+
+
+@dataclass(frozen=True)
+class Conll2012Source(Source):
+    lines: list[str]
+    rows: list[int]  # for each word, its index in `lines`
+
+
+def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
+    for first, chunk in _chunks(lines, origin):
+        yield _document(chunk, first, origin)
+
+
+def columns(line: str) -> list[str]:
+    """The cells of a row. The last is the coreference, which LitBank leaves empty for none."""
+    bare = line.strip(" \t")
+    cells = bare.split("\t")
+    if len(cells) < 4:
+        cells = _SPACES.split(bare)
+    elif " " in bare:
+        cells = [cell.strip(" ") for cell in cells]
+    last = cells[-1]
+    is_annotation = last == "-" or (len(last) > 1 and (last[0] == "(" or last[-1] == ")"))
+    if not is_annotation and line.rstrip(" ").endswith("\t"):
+        cells.append("")
+    return cells
+
+
+def genre_of(name: str) -> str | None:
+    match = _ONTONOTES_GENRE.match(name)
+    return match[1] if match else None
+
+
+def _chunks(lines: Iterable[str], origin: Origin) -> Iterator[tuple[int, list[str]]]:
+    """The lines of each document, with the number of the first."""
+    chunk: list[str] = []
+    first, begun, ended, has_content = 1, 0, False, False
+    for number, line in enumerate(lines, 1):
+        line = line.rstrip("\r\n").removeprefix("\ufeff")
+        if line[:1] != "#":
+            if line.strip():
+                if ended:
+                    raise origin.error(number, "a row after #end document")
+                has_content = True
+        elif _BEGIN.match(line):
+            if begun and not ended:
+                raise origin.error(number, f"the document of line {begun} has no #end document")
+            if has_content:
+                yield first, chunk
+                first, chunk = number, []
+            begun, ended, has_content = number, False, True
+        elif _END.match(line):
+            ended = True
+        chunk.append(line)
+    if begun and not ended:
+        raise origin.error(begun, "this document has no #end document; was the file cut short?")
+    if has_content:
+        yield first, chunk
+
+
+def _document(lines: list[str], first: int, origin: Origin) -> Document:
+    name, skipped_before = origin.stem, origin.skipped
+    sentences: list[list[str]] = []
+    speakers: list[str | None] = []
+    rows: list[int] = []
+    marks: list[tuple[str, int, int]] = []
+    for at, line in enumerate(lines):
+        if line[:1] == "#":
+            if begin := _BEGIN.match(line):
+                name = _name(line[begin.end() :].strip()) or name
+        elif line.strip():
+            cells = columns(line)
+            if not rows or (rows[-1] < at - 1 and not all(map(str.strip, lines[rows[-1] : at]))):
+                sentences.append([])
+                speakers.append(cells[9] if len(cells) > 11 and cells[9] not in NO_VALUE else None)
+            sentences[-1].append(_word(cells, first + at, origin))
+            if cells[-1] not in NO_VALUE:
+                marks.append((cells[-1], len(rows), first + at))
+            rows.append(at)
+    document = Document.from_words(sentences, id=name, speakers=speakers)
+    document = annotate(document, _spans(marks, origin), origin)
+    intact = document.entities if origin.skipped == skipped_before else None
+    source = Conll2012Source(document.words, intact, lines, rows)
+    return replace(document, language=origin.language, genre=genre_of(name), source=source)
+
+
+def _name(heading: str) -> str:
+    """`(bc/cnn_0001); part 002` is `bc/cnn_0001_2`. Part 0 has no suffix."""
+    part = _PART.search(heading)
+    name = heading[: part.start()] if part else heading.removesuffix(";")
+    if name.startswith("(") and name.endswith(")"):
+        name = name[1:-1]
+    return f"{name}_{int(part[1])}" if part and int(part[1]) else name
+
+
+def _word(cells: list[str], line: int, origin: Origin) -> str:
+    if len(cells) < 2:
+        raise origin.error(line, "a row needs a word and a coreference column")
+    word = cells[3] if len(cells) > 4 else cells[-2]
+    if not word:
+        raise origin.error(line, "the word's column is empty")
+    if len(word) > limits.WORD:
+        raise limits.long_word(f"{origin.name}:{line}")
+    return word
+
+
+def _spans(marks: list[tuple[str, int, int]], origin: Origin) -> list[Span]:
+    """Pair the brackets in the coreference cells, each given with its word and its line."""
+    spans = []
+    opened: dict[str, list[tuple[int, int]]] = {}
+    for cell, word, line in marks:
+        for opening, closed, closing, junk in _BRACKET.findall(cell):
+            if junk:
+                cause = f"the last column should be brackets such as (7) or -, not {quote(cell)}"
+                origin.broken_mention(line, cause)
+                break
+            if closed:
+                spans.append(Span(opening, [range(word, word + 1)], line))
+            elif opening:
+                opened.setdefault(opening, []).append((word, line))
+            elif opened.get(closing):
+                start, start_line = opened[closing].pop()
+                spans.append(Span(closing, [range(start, word + 1)], start_line))
+            elif closing:
+                origin.broken_mention(line, f"mention {closing[:60]} is closed but never opened")
+    for line, label in sorted((at, key) for key, stack in opened.items() for _, at in stack):
+        origin.broken_mention(line, f"mention {label[:60]} is opened but never closed")
+    return spans
