@@ -1,0 +1,218 @@
+"""Raw text to sentences and words, the same however the text is cut into chunks.
+
+The text is read as runs of non-space characters. A sentence ends only between two runs, and its
+runs are split into words once it is whole, when its language can be told.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from math import ceil
+from typing import Any, NamedTuple
+
+from entcoref.document import Document, Sentence, Word
+from entcoref.errors import FormatError, StreamError
+from entcoref.text import sentences
+from entcoref.text.languages import base_language, guess_language
+from entcoref.text.normal import INVISIBLE
+from entcoref.text.sentences import Ending
+from entcoref.text.words import split_run
+
+MAX_WORDS = 200  # in a sentence; a longer one is cut
+MAX_RUN = 100_000  # characters with no space; more are refused
+MAX_GAP = 1_000  # characters of white space; more end the paragraph
+MAX_SENTENCE = 20_000  # characters, after which a sentence is cut at the next space
+
+_SPACE = r"\s\x00-\x1f\x7f-\x9f"
+# Chinese and Japanese put no space after a full stop, so one of theirs ends a run too.
+_INSIDE = f"[^{_SPACE}。！？]"
+_STOP = "[。！？]{1,8}[」』）》”’]{0,8}"
+_RUN = re.compile(f"[^{_SPACE}{INVISIBLE}。！？]{_INSIDE}*(?:{_STOP})?|{_STOP}")
+_UNBROKEN = re.compile(f"{_INSIDE}+")
+_LINE_END = r"(?:\r\n?+|[\n\x85\u2028])"
+_BLANK_LINE = re.compile(rf"{_LINE_END}[^\r\n\x85\u2028]*+{_LINE_END}|\u2029")
+
+
+class Passage(NamedTuple):
+    """One sentence. Its words' offsets count code points from the start of the stream."""
+
+    words: list[Word]
+    text: str  # from the start of the first word to the end of the last
+    new_paragraph: bool
+
+
+class Segmenter:
+    """Takes text in chunks, and gives each sentence once the text after it shows that it ended."""
+
+    def __init__(self, language: str | None = None) -> None:
+        self.language = base_language(language)
+        self._guess: str | None = None  # the last sentence's language, where none was given
+        self._new_paragraph = True
+        self._text = ""  # what has not been given out; `_offset` is its place in the stream
+        self._offset = 0
+        self._read = 0  # the end of the last run that was taken, in the stream
+        self._open = 0  # the length so far of a run that may go on
+        self._held: list[str] = []  # its latest chunks, which are not yet in `_text`
+        self._runs: list[str] = []  # the sentence so far
+        self._starts: list[int] = []
+        self._ending: Ending | None = None  # set if the sentence may end after `_stop` runs
+        self._stop = 0
+
+    def feed(self, text: str) -> list[Passage]:
+        """Add text. Raises `FormatError`, and takes none of it, if a run is past `MAX_RUN`."""
+        if self._open and self._open + len(text) <= MAX_RUN and _UNBROKEN.fullmatch(text):
+            self._held.append(text)  # so that a long run is not scanned again for each chunk
+            self._open += len(text)
+            return []
+        return self._scan(text, final=False)
+
+    def flush(self) -> list[Passage]:
+        """End the current word and sentence here. More text may follow."""
+        return self._scan("", final=True)
+
+    def state(self) -> dict[str, Any]:
+        """All that `from_state` needs to go on from here, in JSON's types."""
+        return {
+            "language": self.language,
+            "guess": self._guess,
+            "new_paragraph": self._new_paragraph,
+            "offset": self._offset,
+            "text": "".join([self._text, *self._held]),
+        }
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Segmenter:
+        """Go on where the segmenter that gave `state` stopped."""
+        match state:
+            case {
+                "language": str() | None as language,
+                "guess": str() | None as guess,
+                "new_paragraph": bool(new_paragraph),
+                "offset": int(offset),
+                "text": str(text),
+            } if offset >= 0:
+                segmenter = cls(language)
+                segmenter._guess, segmenter._new_paragraph = guess, new_paragraph
+                segmenter._offset = segmenter._read = offset
+                if not segmenter.feed(text):  # undecided text decides nothing when read again
+                    return segmenter
+        raise StreamError("the saved state of the text is damaged")
+
+    def _scan(self, chunk: str, final: bool) -> list[Passage]:
+        text, offset = "".join([self._text, *self._held, chunk]), self._offset
+        at = self._read - offset
+        _check_runs(text, at, offset)
+        self._text, self._held, self._open = text, [], 0
+        passages: list[Passage] = []
+        unfinished = ""
+        for found in _RUN.finditer(text, at):
+            start, end = found.span()
+            if start - at > 1 or text[at] == "\u2029":
+                passages += self._cross(text[at:start])
+            if end == len(text) and not final:
+                unfinished = found[0]
+                break
+            self._take(found[0], offset + start, passages)
+            at = end
+        else:
+            passages += self._cross(text[at:])
+        if final:
+            passages += self._give(len(self._runs))
+        elif self._ending in (Ending.STOP, Ending.TRAILING) and unfinished[:1].isupper():
+            passages += self._give(self._stop)
+        if _UNBROKEN.fullmatch(unfinished):
+            self._open = len(unfinished)
+        if not self._runs and self._new_paragraph:  # more white space can change nothing
+            at = len(text) - len(unfinished)
+        self._read = offset + at
+        self._offset = self._starts[0] if self._runs else self._read
+        self._text = text[self._offset - offset :]
+        return passages
+
+    def _cross(self, gap: str) -> list[Passage]:
+        """End the paragraph, if this white space does."""
+        if len(gap) <= MAX_GAP and not _BLANK_LINE.search(gap):
+            return []
+        passages = self._give(len(self._runs))
+        self._new_paragraph = True
+        return passages
+
+    def _take(self, run: str, start: int, passages: list[Passage]) -> None:
+        """Add a run, and put any sentence that it ends in `passages`."""
+        runs = self._runs
+        if self._ending:
+            if not sentences.is_punctuation(run):
+                if sentences.starts_sentence(run, self._ending, runs[0]):
+                    passages += self._give(self._stop)
+                self._ending = None
+            elif run[0] in ",;:":
+                self._ending = None
+            elif self._stop == len(runs) and sentences.closes(run, runs):
+                self._stop += 1
+        runs.append(run)
+        self._starts.append(start)
+        if sentences.may_end_sentence(run) and (ending := sentences.ending_of(run, len(runs) == 1)):
+            self._ending, self._stop = ending, len(runs)
+        if len(runs) >= MAX_WORDS or start + len(run) - self._starts[0] > MAX_SENTENCE:
+            passages += self._give(len(runs))
+
+    def _give(self, count: int) -> list[Passage]:
+        """Make a sentence of the first `count` runs."""
+        runs, starts = self._runs[:count], self._starts[:count]
+        del self._runs[:count], self._starts[:count]
+        self._ending = None
+        if not runs:
+            return []
+        if not self.language:
+            self._guess = guess_language(runs, self._guess)
+        language = self.language or self._guess or "en"
+        words = [
+            Word(text, start + first, start + stop)
+            for start, run in zip(starts, runs, strict=True)
+            for text, first, stop in split_run(run, language, start == starts[0])
+        ]
+        passages = []
+        for part in _within_limit(words):
+            text = self._text[part[0].start - self._offset : part[-1].end - self._offset]
+            passages.append(Passage(part, text, self._new_paragraph))
+            self._new_paragraph = False
+        return passages
+
+
+def segment(document: Document) -> Document:
+    """Give raw text its words and sentences. A document that has words is returned as it is."""
+    if document.words:
+        return document
+    segmenter = Segmenter(document.language)
+    words: list[Word] = []
+    spans = []
+    for passage in segmenter.feed(document.text) + segmenter.flush():
+        first = len(words)
+        words += passage.words
+        spans.append(Sentence(first, len(words), new_paragraph=passage.new_paragraph))
+    return replace(document, words=tuple(words), sentences=tuple(spans))
+
+
+def _check_runs(text: str, at: int, offset: int) -> None:
+    if len(text) - at <= MAX_RUN:
+        return
+    for found in _RUN.finditer(text, at):
+        if found.end() - found.start() > MAX_RUN:
+            raise FormatError(
+                f"more than {MAX_RUN:,} characters without a space, from character "
+                f"{offset + found.start():,}: this is not running text; remove it or break it up"
+            )
+
+
+def _within_limit(words: list[Word]) -> Iterator[list[Word]]:
+    """Cut a sentence of too many words into even parts."""
+    first = 0
+    while (left := len(words) - first) > MAX_WORDS:
+        stop = first + ceil(left / ceil(left / MAX_WORDS))
+        if words[stop].start < words[stop - 1].end:  # the two words of *du* stay together
+            stop -= 1
+        yield words[first:stop]
+        first = stop
+    yield words[first:]
