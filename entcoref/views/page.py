@@ -1,0 +1,132 @@
+"""Documents as HTML: one self-contained page, or a fragment for a notebook."""
+
+import base64
+import hashlib
+import html
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from importlib.resources import files
+from typing import TextIO
+
+from entcoref.document import Document, text_order
+from entcoref.views import labels
+from entcoref.views.brackets import Close, Cut, Open, bracketed
+from entcoref.views.figure import Figure, figure_of
+from entcoref.views.paragraphs import paragraphs
+
+NOTEBOOK_CHARACTERS = 20_000
+NOTEBOOK_CHAINS = 12
+
+
+def write_page(documents: Iterable[Document], stream: TextIO) -> None:
+    """Write a page on which to read the documents and follow their chains. Save it as UTF-8."""
+    _write(map(figure_of, documents), stream)
+
+
+def notebook_html(document: Document) -> str:
+    """A document's chains for a notebook, of a long text only the beginning.
+
+    It has no script, style sheet or id, so it cannot affect the rest of the notebook, and it
+    still shows where the notebook is not trusted.
+    """
+    _, rows, marks, _ = figure_of(replace(document, entities=document.chains))
+    sizes = Counter(mark.row for mark in marks)
+    layout = paragraphs(document)
+    stop = next((offset for offset in layout if offset >= NOTEBOOK_CHARACTERS), len(document.text))
+    marks = [mark for mark in marks if mark.mention.start <= stop]
+
+    def opening(row: int, title: str) -> str:
+        return (
+            f'<span title="{_escaped(title)}" style="padding:1px 3px;border-radius:4px;'
+            f"background-color:hsla({rows[row].hue},85%,55%,.22);"
+            f'border-bottom:2px solid hsl({rows[row].hue},65%,50%)">'
+        )
+
+    def closing(row: int) -> str:
+        return f'<sub style="font-size:65%;margin-left:2px">{rows[row].label}</sub></span>'
+
+    # The classes keep MathJax from typesetting whatever stands between two dollar signs.
+    out = ['<div class="tex2jax_ignore mathjax_ignore" style="max-width:52em;line-height:2">']
+    for event in bracketed(document, [mark.mention for mark in marks], layout):
+        if isinstance(event, str):
+            out.append(_escaped(event))
+        elif isinstance(event, Open):
+            _, row, facts, _ = marks[event.mention]
+            out.append(opening(row, f"{rows[row].name}\n{facts}".strip()) + "…" * event.resumed)
+        elif isinstance(event, Close):
+            out.append("…" * (not event.finished) + closing(marks[event.mention].row))
+        elif event.offset and event.offset >= stop:
+            break
+        else:
+            speaker, wrapped = layout[event.offset]
+            space = "normal" if wrapped else "pre-line"
+            out.append("</div>" * bool(event.offset))
+            out.append(f'<div dir="auto" style="margin-bottom:.6em;white-space:{space}">')
+            out.append(f"<b>{_escaped(speaker)}:</b> " if speaker else "")
+    notes = [
+        f"{opening(rank, row.facts)}{_escaped(row.name)}{closing(rank)}&nbsp;×{sizes[rank]:,}"
+        for rank, row in enumerate(rows[:NOTEBOOK_CHAINS])
+    ]
+    notes.append(f"{labels.counted(len(rows), 'chain')} in all.")
+    if stop < len(document.text):
+        notes.append(
+            f"These are the first {stop:,} of {len(document.text):,} characters; "
+            '<code>entcoref.write([doc], "doc.html")</code> shows them all.'
+        )
+    out.append(f'</div><div style="font-size:85%;opacity:.85">{" &ensp; ".join(notes)}</div></div>')
+    return "".join(out)
+
+
+def _write(figures: Iterable[Figure], stream: TextIO) -> None:
+    frame, style, script = (
+        files("entcoref.views").joinpath(f"page.{extension}").read_text(encoding="utf-8")
+        for extension in ("html", "css", "js")
+    )
+    # The page's policy lets this one script run, and lets nothing be fetched.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    head, tail = frame.format(style=style, script=script, digest=digest).split("<!-- articles -->")
+    stream.write(head)
+    for figure in figures:
+        stream.write("".join(_article(figure)))
+    stream.write(tail)
+
+
+def _article(figure: Figure) -> Iterator[str]:
+    """The marked text, which reads without a script, and then what the script needs to know."""
+    document, rows = figure.document, figure.rows
+    marks = sorted(figure.marks, key=lambda mark: text_order(mark.mention))
+    sizes = Counter(mark.row for mark in marks)
+    layout = paragraphs(document)
+    language = f' lang="{_escaped(document.language)}"' if document.language else ""
+    yield f'<article data-id="{_escaped(document.id)}"{language}>'
+    for event in bracketed(document, [mark.mention for mark in marks], layout):
+        if isinstance(event, str):
+            yield _escaped(event)
+        elif isinstance(event, Cut):
+            speaker, wrapped = layout[event.offset]
+            yield "</p>" * bool(event.offset) + '<p dir="auto"' + ' class="wrapped"' * wrapped
+            yield f' data-speaker="{_escaped(speaker)}">' if speaker else ">"
+        elif isinstance(event, Open):
+            _, row, _, mistake = marks[event.mention]
+            single = sizes[row] == 1 and not figure.match
+            classes = " ".join(filter(None, (mistake, "single" * single, "more" * event.resumed)))
+            yield f'<mark data-m="{event.mention}" data-label="{rows[row].label}"'
+            yield f' class="{classes}"' if classes else ""
+            yield ">" if figure.match or single else f' style="--hue:{rows[row].hue}">'
+        else:
+            yield "</mark>"
+    data = {
+        "length": len(document.text),
+        "match": figure.match,
+        "rows": rows,
+        "marks": [(mark.mention.start, mark.row, mark.facts, mark.mistake) for mark in marks],
+    }
+    # Without a "<", nothing in a user's text can end the element.
+    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    yield f'</p><script type="application/json">{packed}</script></article>\n'
+
+
+def _escaped(text: str) -> str:
+    return html.escape(labels.visible(text))
