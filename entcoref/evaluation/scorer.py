@@ -1,0 +1,103 @@
+"""Scoring a response against a key, with the results of the official CorefUD scorer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from entcoref.document import Document
+from entcoref.evaluation import metrics
+from entcoref.evaluation.matching import choose_match, match_entities
+from entcoref.evaluation.mention_scores import mention_overlap, zero_score
+from entcoref.evaluation.metrics import Blanc, Score
+from entcoref.evaluation.pairing import Documents, pair_documents
+
+METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
+MEASURES = ("recall", "precision", "f1")
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Every metric for a corpus, or for one of its `documents`, which has an `id`."""
+
+    muc: Score
+    bcub: Score
+    ceafe: Score
+    ceafm: Score
+    blanc: Blanc
+    lea: Score
+    mor: Score
+    zero: Score
+    match: str
+    id: str | None = None
+    documents: tuple[Scores, ...] = field(default=(), repr=False)
+
+    @property
+    def conll(self) -> float:
+        """The mean of the F1 of MUC, B³ and CEAF-e."""
+        return (self.muc.f1 + self.bcub.f1 + self.ceafe.f1) / 3
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fractions, as `entcoref score --json` prints them."""
+        return {"conll": self.conll} | {
+            name: {measure: getattr(getattr(self, name), measure) for measure in MEASURES}
+            for name in METRICS
+        }
+
+
+def score(
+    key: Documents,
+    response: Documents,
+    *,
+    match: str | None = None,
+    singletons: bool = False,
+    zero_match: str = "dependent",
+) -> Scores:
+    """Score the response's entities against the key's. Each is a document, or several.
+
+    `match` is "head", "partial" or "exact": head by default, and exact where there are no heads.
+    Entities of one mention are dropped from both sides unless `singletons` is set. Zeros are
+    matched by their dependencies ("dependent") or by their place among the words ("linear").
+    """
+    pairs = pair_documents(key, response)
+    match = choose_match(pairs, match)
+    return total([_score_document(*pair, match, singletons, zero_match) for pair in pairs])
+
+
+def total(documents: Sequence[Scores]) -> Scores:
+    """The scores of these documents as one corpus: counts are added, and then divided."""
+    first, *rest = documents
+    sums = {
+        name: sum((getattr(each, name) for each in rest), getattr(first, name)) for name in METRICS
+    }
+    return Scores(**sums, match=first.match, documents=tuple(documents))
+
+
+def macro_average(corpora: Iterable[Scores]) -> dict[str, Any]:
+    """The mean of every figure over corpora, whatever their sizes, in the shape of `to_dict`."""
+    rows = [corpus.to_dict() for corpus in corpora]
+    return {"conll": fmean(row["conll"] for row in rows)} | {
+        name: {measure: fmean(row[name][measure] for row in rows) for measure in MEASURES}
+        for name in METRICS
+    }
+
+
+def _score_document(
+    key: Document, response: Document, match: str, singletons: bool, zero_match: str
+) -> Scores:
+    matching = match_entities(key, response, match, singletons, zero_match)
+    chains = matching.key, matching.response
+    return Scores(
+        muc=metrics.muc(*chains),
+        bcub=metrics.b_cubed(*chains),
+        ceafe=metrics.ceaf_e(*chains),
+        ceafm=metrics.ceaf_m(*chains),
+        blanc=metrics.blanc(*chains),
+        lea=metrics.lea(*chains),
+        mor=mention_overlap(matching),
+        zero=zero_score(matching),
+        match=match,
+        id=key.id,
+    )
