@@ -6,8 +6,9 @@ match is exact, what is left. Each step is one to one, and takes the best pairin
 
 import warnings
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from entcoref.document import Document, Mention
 from entcoref.errors import EntcorefWarning, ScoreError
@@ -26,6 +27,8 @@ class Matching:
     response_spans: Entities
     key: list[list[int]]
     response: list[list[int]]
+    same_place: dict[int, int]  # a key label to that of the response mention of the same words
+    repeats: int  # mentions whose span was marked before
 
 
 def match_mentions(
@@ -70,27 +73,79 @@ def match_entities(
     """Match the mentions of two documents of one text, after dropping singletons if asked to."""
     if zero_match not in ZERO_MATCHES:
         raise ScoreError(f"zero_match is {zero_match!r}; it must be dependent or linear")
-    key_entities, response_entities = (
-        [entity for entity in side if len(entity) > (0 if singletons else 1)]
-        for side in place(key, response)
-    )
-    key_spans, key_labels = _distinct(key_entities, match)
-    response_spans, response_labels = _distinct(response_entities, match)
-    steps = [_by_dependencies] if zero_match == "dependent" else []
-    steps += {"head": [_by_words_and_head, _by_head], "partial": [_by_words, _by_part]}.get(
-        match, [_by_words]
-    )
-    partner: dict[int, int] = {}
-    for step in steps:
+    # Only a word that was read from CoNLL-U has an id.
+    shared = bool(key.words) and key.words[0].id is not None
+    ours, theirs = (_side(each, match, singletons, shared) for each in place(key, response))
+    partner: dict[int, int] = {}  # from response label to key label
+
+    def pair_the_rest(weigh: Callable[[Sequence[Span], Sequence[Span]], Weights]) -> None:
         taken = set(partner.values())
-        keys = [k for k in range(len(key_spans)) if k not in taken]
-        responses = [r for r in range(len(response_spans)) if r not in partner]
-        weights = step([key_spans[k] for k in keys], [response_spans[r] for r in responses])
-        exact = step in (_by_words, _by_words_and_head)  # one to one as it stands
-        pairs = weights if exact or not weights else best_pairs(weights, len(keys), len(responses))
-        partner.update((responses[r], keys[k]) for k, r in pairs)
-    relabelled = [[partner.get(r, -1 - r) for r in chain] for chain in response_labels]
-    return Matching(key_entities, response_entities, key_labels, relabelled)
+        keys = [k for k in range(len(ours.spans)) if k not in taken]
+        responses = [r for r in range(len(theirs.spans)) if r not in partner]
+        if weights := weigh([ours.spans[k] for k in keys], [theirs.spans[r] for r in responses]):
+            pairs = best_pairs(weights, len(keys), len(responses))
+            partner.update((responses[r], keys[k]) for k, r in pairs)
+
+    if zero_match == "dependent":
+        pair_the_rest(_by_dependencies)
+    same = {k: theirs.labels[each] for each, k in ours.labels.items() if each in theirs.labels}
+    taken = set(partner.values())
+    partner |= {r: k for k, r in same.items() if k not in taken and r not in partner}
+    if match != "exact":
+        pair_the_rest(_by_head if match == "head" else _by_part)
+
+    def relabel(r: int) -> int:
+        return partner.get(r, -1 - r)
+
+    return Matching(
+        key_spans=ours.entities,
+        response_spans=theirs.entities,
+        key=ours.chains,
+        response=[list(map(relabel, chain)) for chain in theirs.chains],
+        same_place={k: relabel(r) for k, r in same.items()},
+        repeats=ours.repeats + theirs.repeats,
+    )
+
+
+class _Side(NamedTuple):
+    entities: Entities
+    chains: list[list[int]]  # the entities as labels
+    spans: list[Span]  # by label, which follows the text
+    labels: dict[Hashable, int]
+    repeats: int
+
+
+def _side(entities: Entities, match: str, singletons: bool, shared: bool) -> _Side:
+    """Label a side's mentions. A span counts once in an entity, and in several only if `shared`."""
+    kept: list[dict[Hashable, Span]] = []
+    seen: set[Hashable] = set()
+    for entity in _in_opening_order(entities) if shared else entities:
+        own = {(span.runs, span.head) if match == "head" else span.runs: span for span in entity}
+        new = {each: span for each, span in own.items() if shared or each not in seen}
+        seen.update(own)
+        if len(new) > (0 if singletons else 1):
+            kept.append(new)
+    distinct = {each: span for entity in kept for each, span in entity.items()}
+    order = sorted(distinct, key=lambda each: distinct[each].order())
+    labels = {each: label for label, each in enumerate(order)}
+    return _Side(
+        entities=[list(entity.values()) for entity in kept],
+        chains=[[labels[each] for each in entity] for entity in kept],
+        spans=[distinct[each] for each in order],
+        labels=labels,
+        repeats=sum(map(len, entities)) - len(seen),
+    )
+
+
+def _in_opening_order(entities: Entities) -> Entities:
+    """Readers list entities that begin with one span as their brackets close, inner one first."""
+
+    def opening(index: int) -> tuple[int, int, int, int]:
+        start, stop, size = entities[index][0].order()
+        return start, -size, stop, -index if size > 1 else index
+
+    present = (index for index, entity in enumerate(entities) if entity)
+    return [entities[index] for index in sorted(present, key=opening)]
 
 
 def _by_dependencies(key: Sequence[Span], response: Sequence[Span]) -> Weights:
@@ -106,17 +161,6 @@ def _by_dependencies(key: Sequence[Span], response: Sequence[Span]) -> Weights:
         for parent, _ in span.dependencies
         for r in children[parent]
     }
-
-
-def _by_words(key: Sequence[Span], response: Sequence[Span]) -> Weights:
-    where = {span.runs: r for r, span in enumerate(response)}
-    return {(k, where[span.runs]): 1 for k, span in enumerate(key) if span.runs in where}
-
-
-def _by_words_and_head(key: Sequence[Span], response: Sequence[Span]) -> Weights:
-    where = {(span.runs, span.head): r for r, span in enumerate(response)}
-    found = ((k, where.get((span.runs, span.head))) for k, span in enumerate(key))
-    return {(k, r): 1 for k, r in found if r is not None}
 
 
 def _by_head(key: Sequence[Span], response: Sequence[Span]) -> Weights:
@@ -139,21 +183,6 @@ def _by_part(key: Sequence[Span], response: Sequence[Span]) -> Weights:
         for k, r in overlapping(key, response)
         if response[r].covers(key[k].head) and key[k].overlap(response[r]) == response[r].size > 0
     }
-
-
-def _distinct(entities: Entities, match: str) -> tuple[list[Span], list[list[int]]]:
-    """The different spans in text order, and the entities as indices of them."""
-
-    def identity(span: Span) -> Hashable:
-        return (span.runs, span.head) if match == "head" else span.runs
-
-    first: dict[Hashable, Span] = {}
-    for entity in entities:
-        for span in entity:
-            first.setdefault(identity(span), span)
-    spans = sorted(first.values(), key=Span.order)
-    label = {identity(span): index for index, span in enumerate(spans)}
-    return spans, [[label[identity(span)] for span in entity] for entity in entities]
 
 
 def _labelled(labels: list[list[int]], entities: Entities) -> Iterator[tuple[int, Mention]]:

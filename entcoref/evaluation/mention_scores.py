@@ -25,7 +25,10 @@ def zero_score(matching: Matching) -> Score:
     openers = {chain[0] for chain in matching.response}
     anaphors: set[int] = set()
     right = wrong = missed = 0
-    for chain, spans in zip(matching.key, matching.key_spans, strict=True):
+    for labels, spans in zip(matching.key, matching.key_spans, strict=True):
+        # For this score alone, the official scorer prefers a zero in the same place to the one
+        # that was matched by its dependencies.
+        chain = [matching.same_place.get(label, label) for label in labels]
         earlier = {home.get(chain[0])}
         for label, span in zip(chain[1:], spans[1:], strict=True):
             if span.zero:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import Any
 
-from entcoref.document import Document
+from entcoref.errors import EntcorefWarning
 from entcoref.evaluation import metrics
-from entcoref.evaluation.matching import choose_match, match_entities
+from entcoref.evaluation.matching import Matching, choose_match, match_entities
 from entcoref.evaluation.mention_scores import mention_overlap, zero_score
 from entcoref.evaluation.metrics import Blanc, Score
 from entcoref.evaluation.pairing import Documents, pair_documents
@@ -63,7 +63,20 @@ def score(
     """
     pairs = pair_documents(key, response)
     match = choose_match(pairs, match)
-    return total([_score_document(*pair, match, singletons, zero_match) for pair in pairs])
+    documents, repeats = [], {}
+    for ours, theirs in pairs:
+        matching = match_entities(ours, theirs, match, singletons, zero_match)
+        documents.append(_score_document(matching, match, ours.id))
+        if matching.repeats:
+            repeats[len(documents) - 1] = matching.repeats
+    if repeats:
+        warnings.warn(
+            f"mentions that repeat another's span: {sum(repeats.values())}, "
+            f"the first in document {documents[min(repeats)].id!r}",
+            EntcorefWarning,
+            stacklevel=2,
+        )
+    return total(documents)
 
 
 def total(documents: Sequence[Scores]) -> Scores:
@@ -78,16 +91,13 @@ def total(documents: Sequence[Scores]) -> Scores:
 def macro_average(corpora: Iterable[Scores]) -> dict[str, Any]:
     """The mean of every figure over corpora, whatever their sizes, in the shape of `to_dict`."""
     rows = [corpus.to_dict() for corpus in corpora]
-    return {"conll": fmean(row["conll"] for row in rows)} | {
-        name: {measure: fmean(row[name][measure] for row in rows) for measure in MEASURES}
+    return {"conll": sum(row["conll"] for row in rows) / len(rows)} | {
+        name: {each: sum(row[name][each] for row in rows) / len(rows) for each in MEASURES}
         for name in METRICS
     }
 
 
-def _score_document(
-    key: Document, response: Document, match: str, singletons: bool, zero_match: str
-) -> Scores:
-    matching = match_entities(key, response, match, singletons, zero_match)
+def _score_document(matching: Matching, match: str, name: str) -> Scores:
     chains = matching.key, matching.response
     return Scores(
         muc=metrics.muc(*chains),
@@ -99,5 +109,5 @@ def _score_document(
         mor=mention_overlap(matching),
         zero=zero_score(matching),
         match=match,
-        id=key.id,
+        id=name,
     )
