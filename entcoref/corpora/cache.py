@@ -57,7 +57,11 @@ def cached(identity: object, contents: object, documents: Iterable[Document]) ->
 def reader_version() -> str:
     """A digest of the code that turns files into rows, so that no change to it goes unnoticed."""
     package = Path(__file__).parent.parent
-    code = [package / "document.py", *package.glob("corpora/*.py"), *package.glob("formats/*.py")]
+    code = [
+        package / "document.py",
+        *package.glob("corpora/*.py"),
+        *package.glob("formats/**/*.py"),
+    ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(code))).hexdigest()
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from entcoref.formats import format_of
+
 SPLITS = ("train", "dev", "test")
 # Where a split exists in two formats, the earlier one holds more: heads and syntax, then parts.
 FORMATS = ("conllu", "conll2012", "e2e", "winograd")
@@ -43,13 +45,11 @@ def file_format(path: PurePosixPath) -> str | None:
     """The format of a corpus file, or None for any other file."""
     if any(part.startswith(".") or part == "__MACOSX" for part in path.parts):
         return None
-    suffix = path.suffix.lower()
-    if suffix == ".conll" or suffix.endswith("_conll"):
-        return "conll2012"
     # The other XWinograd files are test sets, which must never be found by a training run.
     if path.name.lower() == "en_dpr.tsv":
         return "winograd"
-    return {".conllu": "conllu", ".jsonlines": "e2e"}.get(suffix)
+    format = format_of(path)
+    return format if format in FORMATS else None
 
 
 def arrange(paths: Iterable[PurePosixPath], root: str) -> tuple[list[Place], list[PurePosixPath]]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import io
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from entcoref.corpora.cache import cached
@@ -15,7 +14,10 @@ from entcoref.corpora.layout import FORMATS, SPLITS, Place, arrange
 from entcoref.corpora.sources import DataDir, Source, open_source
 from entcoref.corpora.winograd import parse_schemas
 from entcoref.document import Document
-from entcoref.errors import CorpusError, FormatError
+from entcoref.errors import CorpusError
+from entcoref.formats import parse
+from entcoref.formats.decoding import decode
+from entcoref.formats.source import Origin
 
 if TYPE_CHECKING:
     import datasets
@@ -30,8 +32,7 @@ def find_corpora(data_dir: DataDir = None) -> dict[str, tuple[str, ...]]:
     with open_source(data_dir) as source:
         corpora, left_out = _corpora(source)
     if left_out:
-        more = f" and {len(left_out) - 1} more" if len(left_out) > 1 else ""
-        log.info("%s%s: left out, for the path names no split", left_out[0], more)
+        log.info("left out, because the path names no split: %s", _some(left_out))
     return {name: tuple(splits) for name, splits in corpora.items()}
 
 
@@ -58,10 +59,12 @@ def load_corpus(
                 [(str(place.path), source.checksum(place.path)) for place in places],
                 (each for place in places for each in _read(source, place, encoding, lenient)),
             )
+            if not len(splits[split]):
+                raise CorpusError(f"{source.location}/{places[0].path}: holds no document")
         return splits
 
 
-def _corpora(source: Source) -> tuple[Corpora, list[str]]:
+def _corpora(source: Source) -> tuple[Corpora, list[PurePosixPath]]:
     places, left_out = arrange(source.paths, source.name)
     if not places:
         raise CorpusError(
@@ -70,41 +73,47 @@ def _corpora(source: Source) -> tuple[Corpora, list[str]]:
     corpora: Corpora = defaultdict(lambda: defaultdict(list))
     for place in sorted(places, key=lambda each: (each.corpus, SPLITS.index(each.split))):
         corpora[place.corpus][place.split].append(place)
-    return corpora, [f"{source.location}/{path}" for path in left_out]
+    return corpora, left_out
 
 
 def _choose(places: list[Place], location: str) -> list[Place]:
-    """The files to read, when there may be several versions of a split."""
+    """The files to read, when a split or one of its files exists in several versions."""
+    whole = any(place.whole for place in places)
+
+    def content(place: Place) -> str:
+        return "" if whole else place.path.stem
 
     def rank(place: Place) -> tuple[int, bool]:
         # OntoNotes has each document twice, as `*_gold_conll` and `*_auto_conll`.
         return FORMATS.index(place.format), place.path.suffix.lower().endswith("auto_conll")
 
-    best = min(map(rank, places))
-    chosen = [place for place in places if rank(place) == best]
-    first = chosen[0]
+    best = {content(place): place for place in sorted(places, key=rank, reverse=True)}
+    chosen = [place for place in places if rank(place) == rank(best[content(place)])]
     if len(chosen) > 1 and any(place.whole for place in chosen):
+        one, other = chosen[:2]
         raise CorpusError(
-            f"{location}: both {first.path} and {chosen[1].path} are the {first.split} split of "
-            f"{first.corpus}; name a folder that holds only one of them"
+            f"{location}: both {one.path} and {other.path} are the {one.split} split of "
+            f"{one.corpus}; name a folder that holds only one of them"
         )
-    if other := next((place for place in places if rank(place) != best), None):
-        log.info("%s %s: using %s and not %s", first.corpus, first.split, first.path, other.path)
+    if worse := [place for place in places if rank(place) != rank(best[content(place)])]:
+        first, skipped = worse[0], _some([place.path for place in worse])
+        used = best[content(first)].path
+        log.info("%s %s: using %s and not %s", first.corpus, first.split, used, skipped)
     return chosen
 
 
-def _read(source: Source, place: Place, encoding: str, lenient: bool) -> Iterator[Document]:
-    from entcoref.formats import parse
+def _some(paths: list[PurePosixPath]) -> str:
+    return f"{paths[0]} and {len(paths) - 1} more" if len(paths) > 1 else str(paths[0])
 
+
+def _read(source: Source, place: Place, encoding: str, lenient: bool) -> Iterator[Document]:
     name = f"{source.location}/{place.path}"
-    code = re.match(r"([a-z]{2,3})_", place.corpus)
+    # The reader takes the language from a name like this one, which the file may not have.
+    language = Origin(f"{place.corpus}-{place.split}").language
     with source.open(place.path) as file:
-        try:
-            lines = io.TextIOWrapper(file, encoding)
-            if place.format == "winograd":
-                yield from (schema.annotated() for schema in parse_schemas(lines, name))
-                return
+        lines = decode(file, name, encoding)
+        if place.format == "winograd":
+            yield from (schema.annotated() for schema in parse_schemas(lines, name))
+        else:
             for document in parse(lines, place.format, name, lenient=lenient):
-                yield replace(document, language=document.language or (code[1] if code else None))
-        except UnicodeError as error:
-            raise FormatError(f"{name}: cannot be decoded as {encoding}: {error}") from None
+                yield replace(document, language=document.language or language)

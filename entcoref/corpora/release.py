@@ -97,14 +97,17 @@ def _complete(release: Release, part: Path, progress: Callable[[int], object]) -
 def _fetch(release: Release, part: Path, progress: Callable[[int], object]) -> None:
     """Ask once for the rest of the file."""
     request = Request(release.url, headers={"Range": f"bytes={part.stat().st_size}-"})
-    # A server that does not know ranges answers with the whole file instead of 206.
-    with (
-        urlopen(request, timeout=TIMEOUT) as response,
-        part.open("ab" if response.status == 206 else "wb") as file,
-    ):
-        while file.tell() <= release.size and (block := response.read1(1 << 16)):
-            file.write(block)
-            progress(file.tell())
+    with urlopen(request, timeout=TIMEOUT) as response:
+        ranged = response.status == 206  # a server that knows no ranges sends the whole file
+        size = response.headers.get("Content-Range" if ranged else "Content-Length", "")
+        if (size := size.rpartition("/")[2]).isdecimal() and int(size) != release.size:
+            raise CorpusError(
+                f"{release.url}: offers {int(size):,} bytes, and the release has {release.size:,}"
+            )
+        with part.open("ab" if ranged else "wb") as file:
+            while file.tell() <= release.size and (block := response.read1(1 << 16)):
+                file.write(block)
+                progress(file.tell())
 
 
 def _sha256(path: Path) -> str:

@@ -8,9 +8,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Protocol
+from typing import BinaryIO, Protocol, cast
 
 from entcoref.corpora import release
+from entcoref.corpora.layout import file_format
 from entcoref.errors import CorpusError
 
 DataDir = str | os.PathLike[str] | None
@@ -25,7 +26,7 @@ class Source(Protocol):
     name: str  # of the top folder
     paths: list[PurePosixPath]
 
-    def open(self, path: PurePosixPath) -> IO[bytes]: ...
+    def open(self, path: PurePosixPath) -> BinaryIO: ...
 
     def checksum(self, path: PurePosixPath) -> str: ...
 
@@ -50,7 +51,7 @@ class Folder:
             above = PurePosixPath(*Path(folder).relative_to(self.root).parts)
             yield from (above / name for name in names)
 
-    def open(self, path: PurePosixPath) -> IO[bytes]:
+    def open(self, path: PurePosixPath) -> BinaryIO:
         return (self.root / path).open("rb")
 
     def checksum(self, path: PurePosixPath) -> str:
@@ -68,9 +69,9 @@ class Zip:
         }
         self.paths = list(self.members)
 
-    def open(self, path: PurePosixPath) -> IO[bytes]:
+    def open(self, path: PurePosixPath) -> BinaryIO:
         try:
-            return self.archive.open(self.members[path])
+            return cast(BinaryIO, self.archive.open(self.members[path]))
         except RuntimeError as error:  # a password, or a kind of compression that Python lacks
             raise CorpusError(f"{self.location}/{path}: unpack the zip first: {error}") from None
 
@@ -90,7 +91,7 @@ class Hub:
         self.commit = info.sha
         self.paths = [PurePosixPath(each.rfilename) for each in info.siblings or ()]
 
-    def open(self, path: PurePosixPath) -> IO[bytes]:
+    def open(self, path: PurePosixPath) -> BinaryIO:
         from huggingface_hub import hf_hub_download
 
         with self._explained():
@@ -122,12 +123,20 @@ def open_source(data_dir: DataDir) -> Iterator[Source]:
                 yield Zip(path, archive)
         except (zipfile.BadZipFile, zlib.error, EOFError) as error:
             raise CorpusError(f"{path}: not a zip, or a damaged one: {error}") from None
-    elif path.exists():
+    elif path.exists() and data_dir != "":  # an unset shell variable is not the current folder
         yield Folder(path)
-    elif (hub := _HUB_ID.fullmatch(path.as_posix())) and not Path(hub["owner"]).exists():
+    elif data_dir and (hub := _hub_id(os.fspath(data_dir))):
         yield Hub(hub["repo"], hub["revision"])
     else:
         raise CorpusError(f"{data_dir}: no such file or folder")
+
+
+def _hub_id(name: str) -> re.Match[str] | None:
+    """A mistyped path must not be sent to the Hub."""
+    found, path = _HUB_ID.fullmatch(name), PurePosixPath(name)
+    if not found or Path(found["owner"]).exists() or file_format(path) or path.suffix == ".zip":
+        return None
+    return found
 
 
 def _raise(error: OSError) -> None:

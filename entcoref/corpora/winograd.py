@@ -9,6 +9,8 @@ from typing import Any
 
 from entcoref.document import Document, Entity, Mention, Sentence, Word
 from entcoref.errors import FormatError
+from entcoref.formats.decoding import decode
+from entcoref.formats.source import quote
 
 _COLUMNS = "language, source, note, sentence, words, pronoun, candidates"
 
@@ -33,10 +35,10 @@ class Schema:
 def read_schemas(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Schema]:
     """Read an XWinograd file, such as `en_wsc273.tsv`."""
     try:
-        text = Path(path).read_text(encoding)
-    except (UnicodeError, LookupError) as error:
-        raise FormatError(f"{path}: cannot be decoded as {encoding}: {error}") from None
-    return list(parse_schemas(text.split("\n"), str(path)))
+        with open(path, "rb") as file:
+            return list(parse_schemas(decode(file, str(path), encoding), str(path)))
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from None
 
 
 def parse_schemas(lines: Iterable[str], name: str) -> Iterator[Schema]:
@@ -78,9 +80,11 @@ def _align(tokens: Any, text: str) -> Iterator[Word]:
         # The words were split in the Penn Treebank's manner, which respells quotation marks.
         word = '"' if token in ("``", "''") and text.startswith('"', end) else token
         if not text.startswith(word, end):
-            raise ValueError(f"the word {token[:40]!r} does not come next in the sentence")
+            raise ValueError(f"the word {quote(token)} does not come next in the sentence")
         start, end = end, end + len(word)
         yield Word(word, start, end)
+    if end < len(text):
+        raise ValueError("the words end before the sentence does")
 
 
 def _mention(document: Document, phrase: Any) -> Mention:

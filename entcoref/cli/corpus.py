@@ -1,0 +1,86 @@
+"""`entcoref corpus`: download CorefUD, and list or count corpora."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    download = actions.add_parser("download", help="fetch the CorefUD release, and print its path")
+    download.add_argument("--url", help="fetch the same zip from a mirror")
+    download.set_defaults(action=_download)
+    listing = actions.add_parser("list", help="list the corpora and their splits")
+    listing.set_defaults(action=_list)
+    stats = actions.add_parser("stats", help="count documents, words, mentions and entities")
+    stats.add_argument("names", nargs="*", metavar="CORPUS", help="default: all of them")
+    stats.add_argument("--encoding", default="utf-8", help="of the files (default: utf-8)")
+    stats.add_argument("--lenient", action="store_true", help="skip broken mentions, and say so")
+    stats.set_defaults(action=_stats)
+    for each in (listing, stats):
+        each.add_argument(
+            "--data", help="a zip, folder, file or Hub dataset (default: the downloaded release)"
+        )
+        each.add_argument("--json", action="store_true", help="print JSON instead of a table")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    arguments.action(arguments)
+
+
+def _download(arguments: argparse.Namespace) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+    from entcoref.corpora.release import COREFUD, download
+
+    release = COREFUD._replace(url=arguments.url or COREFUD.url)
+    columns = BarColumn(), DownloadColumn(), TimeRemainingColumn()
+    quiet = not sys.stderr.isatty()
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet) as bar:
+        task = bar.add_task("", total=release.size)
+        path = download(release, lambda done: bar.update(task, completed=done))
+    print(path)
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    from entcoref.corpora import find_corpora
+
+    corpora = find_corpora(arguments.data)
+    if arguments.json:
+        print(json.dumps(corpora))
+    else:
+        _print_table([(name, " ".join(splits)) for name, splits in corpora.items()])
+
+
+def _stats(arguments: argparse.Namespace) -> None:
+    from entcoref.corpora import find_corpora, load_corpus, to_document
+    from entcoref.corpora.statistics import COUNTS, count
+
+    counts = {}
+    for name in arguments.names or find_corpora(arguments.data):
+        corpus = load_corpus(
+            name, arguments.data, encoding=arguments.encoding, lenient=arguments.lenient
+        )
+        counts[name] = {split: count(map(to_document, rows)) for split, rows in corpus.items()}
+    if arguments.json:
+        print(json.dumps(counts))
+        return
+    rows = [
+        (name, split, *(f"{number:,}" for number in numbers.values()))
+        for name, splits in counts.items()
+        for split, numbers in splits.items()
+    ]
+    _print_table([("corpus", "split", *COUNTS), *rows])
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Two columns of names, then numbers. Never fitted to the terminal, which would cut them."""
+    shown = [[cell if cell.isprintable() else ascii(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+    for row in shown:
+        cells = (
+            cell.ljust(widths[n]) if n < 2 else cell.rjust(widths[n]) for n, cell in enumerate(row)
+        )
+        print("  ".join(cells).rstrip())
