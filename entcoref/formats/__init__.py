@@ -55,7 +55,7 @@ def read(
     name = os.fspath(path)
     try:
         with open(name, "rb") as stream:
-            chosen = format or _required_format(name, "--input-format")
+            chosen = format or required_format(name, "--input-format")
             yield from parse(decode(stream, name, encoding), chosen, name, lenient=lenient)
     except OSError as error:
         raise FormatError(f"{name}: {error.strerror}") from None
@@ -81,7 +81,7 @@ def write(
 ) -> None:
     """Write documents as UTF-8. If anything fails, the file stays as it was."""
     name = os.fspath(path)
-    chosen = format or _required_format(name, "--format")
+    chosen = format or required_format(name, "--format")
     with replacing(name) as scratch:
         try:
             stream = scratch.open("w", encoding="utf-8", newline="")
@@ -108,7 +108,7 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
     return next((format for ending, format in _ENDINGS.items() if name.endswith(ending)), None)
 
 
-def _required_format(name: str, option: str) -> str:
+def required_format(name: str, option: str) -> str:
     if format := format_of(name):
         return format
     raise FormatError(

@@ -23,6 +23,7 @@ class Origin:
         self.name = name
         self.lenient = lenient
         self.skipped = 0
+        self._said: set[str] = set()
         self.stem = PurePath(name).stem.strip("<>")
         match = _CORPUS_FILE.match(self.stem)
         self.language = (match[1] or match[2]) if match else None
@@ -32,6 +33,11 @@ class Origin:
 
     def warn(self, line: int, message: str) -> None:
         warnings.warn(f"{self.name}:{line}: {message}", EntcorefWarning, stacklevel=2)
+
+    def warn_once(self, line: int, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self.warn(line, message)
 
     def broken_mention(self, line: int, cause: str) -> None:
         """Stop, or if lenient say that the mention is skipped."""
@@ -60,6 +66,13 @@ class Source:
 
     def is_unchanged_in(self, document: Document) -> bool:
         return document.entities == self.entities and self.has_words_of(document.words)
+
+
+@dataclass(frozen=True)
+class RawText:
+    """The source of a document that came without words."""
+
+    id: str | int | None = None  # as a line of JSON gave it, so that 7 does not come back as "7"
 
 
 def quote(value: object) -> str:

@@ -23,6 +23,7 @@ _ONTONOTES_GENRE = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)/")
 class Conll2012Source(Source):
     lines: list[str]
     rows: list[int]  # for each word, its index in `lines`
+    part: int | None
 
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
@@ -78,7 +79,7 @@ def _chunks(lines: Iterable[str], origin: Origin) -> Iterator[tuple[int, list[st
 
 
 def _document(lines: list[str], first: int, origin: Origin) -> Document:
-    name, skipped_before = origin.stem, origin.skipped
+    name, part, skipped_before = origin.stem, None, origin.skipped
     sentences: list[list[str]] = []
     speakers: list[str | None] = []
     rows: list[int] = []
@@ -86,7 +87,7 @@ def _document(lines: list[str], first: int, origin: Origin) -> Document:
     for at, line in enumerate(lines):
         if line[:1] == "#":
             if begin := _BEGIN.match(line):
-                name = _name(line[begin.end() :].strip()) or name
+                name, part = _heading(line[begin.end() :].strip(), name)
         elif line.strip():
             cells = columns(line)
             if not rows or (rows[-1] < at - 1 and not all(map(str.strip, lines[rows[-1] : at]))):
@@ -96,20 +97,21 @@ def _document(lines: list[str], first: int, origin: Origin) -> Document:
             if cells[-1] not in NO_VALUE:
                 marks.append((cells[-1], len(rows), first + at))
             rows.append(at)
-    document = Document.from_words(sentences, id=name, speakers=speakers)
+    id = f"{name}_{part}" if part else name
+    document = Document.from_words(sentences, id=id, speakers=speakers)
     document = annotate(document, _spans(marks, origin), origin)
     intact = document.entities if origin.skipped == skipped_before else None
-    source = Conll2012Source(document.words, intact, lines, rows)
+    source = Conll2012Source(document.words, intact, lines, rows, part)
     return replace(document, language=origin.language, genre=genre_of(name), source=source)
 
 
-def _name(heading: str) -> str:
-    """`(bc/cnn_0001); part 002` is `bc/cnn_0001_2`. Part 0 has no suffix."""
+def _heading(heading: str, default: str) -> tuple[str, int | None]:
+    """The name and the part in `(bc/cnn_0001); part 002`."""
     part = _PART.search(heading)
     name = heading[: part.start()] if part else heading.removesuffix(";")
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
-    return f"{name}_{int(part[1])}" if part and int(part[1]) else name
+    return name or default, int(part[1]) if part else None
 
 
 def _word(cells: list[str], line: int, origin: Origin) -> str:

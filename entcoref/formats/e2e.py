@@ -1,0 +1,90 @@
+"""The jsonlines of e2e-coref: a mention is its first and last word, counted over the document."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TextIO
+
+from entcoref.document import Document
+from entcoref.formats.alignment import with_words
+from entcoref.formats.annotation import Span, annotate
+from entcoref.formats.conll2012.reader import NO_VALUE, Conll2012Source, genre_of
+from entcoref.formats.flattening import flatten
+from entcoref.formats.losses import Losses
+from entcoref.formats.records import Record, read_records, write_record
+from entcoref.formats.source import Origin, Source, quote
+
+
+@dataclass(frozen=True)
+class E2eSource(Source):
+    values: dict[str, Any]
+
+
+def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
+    for record in read_records(lines, origin):
+        values, skipped_before = record.values, origin.skipped
+        if "sentences" not in values and "text" in values:
+            raise record.error('has "text" and no "sentences"; try --input-format json')
+        sentences = [
+            [record.word(word) for word in record.expect(sentence, "a sentence", list)]
+            for sentence in record.expect(values.get("sentences"), '"sentences"', list)
+        ]
+        key = record.get(values, "doc_key", str, int)
+        name = f"{origin.stem}-{record.line}" if key is None else str(key)
+        document = Document.from_words(sentences, id=name, speakers=_speakers(record, sentences))
+        document = annotate(document, _spans(record, len(document.words)), origin)
+        if "predicted_clusters" in values:
+            origin.warn_once(record.line, 'reading "clusters", not "predicted_clusters"')
+        intact = document.entities if origin.skipped == skipped_before else None
+        source = E2eSource(document.words, intact, values)
+        yield replace(document, language=origin.language, genre=genre_of(name), source=source)
+
+
+def _speakers(record: Record, sentences: list[list[str]]) -> list[str | None] | None:
+    """The speaker of each sentence's first word."""
+    rows = record.get(record.values, "speakers", list)
+    if not rows:
+        return None
+    if len(rows) != len(sentences):
+        raise record.error(f'"speakers" has {len(rows)} rows for {len(sentences)} sentences')
+    speakers = []
+    for row in rows:
+        first = next(iter(record.expect(row, 'a row of "speakers"', list)), None)
+        name = "-" if first is None else str(record.expect(first, "a speaker", str, int))
+        speakers.append(None if name in NO_VALUE else name)
+    return speakers
+
+
+def _spans(record: Record, size: int) -> Iterator[Span]:
+    for label, cluster in enumerate(record.get(record.values, "clusters", list) or ()):
+        for pair in record.expect(cluster, "a cluster", list):
+            is_pair = isinstance(pair, list) and [type(each) for each in pair] == [int, int]
+            if is_pair and 0 <= pair[0] <= pair[1] < size:
+                yield Span(label, [range(pair[0], pair[1] + 1)], record.line)
+            else:
+                cause = f"mention {quote(pair)} is not [first, last] within the {size} words"
+                record.origin.broken_mention(record.line, cause)
+
+
+def write(documents: Iterable[Document], stream: TextIO) -> None:
+    losses = Losses("e2e")
+    for document in documents:
+        source = document.source
+        if isinstance(source, E2eSource) and source.is_unchanged_in(document):
+            write_record(source.values, stream)
+            continue
+        document = with_words(document)
+        flat = flatten(document, losses)
+        if isinstance(source, E2eSource) and source.has_words_of(document.words):
+            values = {key: v for key, v in source.values.items() if key != "predicted_clusters"}
+        else:
+            pairs = zip(flat.speakers, flat.sentences, strict=True)
+            speakers = [[speaker or "-"] * len(words) for speaker, words in pairs]
+            # e2e-coref's keys end in the part's number, which our ids leave out for part 0.
+            suffix = "_0" if isinstance(source, Conll2012Source) and source.part == 0 else ""
+            key = document.id + suffix
+            values = {"doc_key": key, "sentences": flat.sentences, "speakers": speakers}
+        clusters: dict[int, list[list[int]]] = {}
+        for each in flat.mentions:
+            clusters.setdefault(each.entity, []).append([each.words[0], each.words[-1]])
+        write_record(values | {"clusters": list(clusters.values())}, stream)
+    losses.report()

@@ -1,0 +1,3 @@
+"""Our own JSON Lines: one document a line, with mentions as offsets into its text."""
+
+FORMAT_VERSION = 1

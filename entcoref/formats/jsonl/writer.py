@@ -1,0 +1,98 @@
+"""Writing our JSON."""
+
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from entcoref.document import Document, Entity, Mention, Sentence, Word
+from entcoref.formats.jsonl import FORMAT_VERSION
+from entcoref.formats.losses import Losses
+from entcoref.formats.records import write_record
+from entcoref.formats.source import RawText, Source
+
+
+def write(documents: Iterable[Document], stream: TextIO) -> None:
+    losses = Losses("json")
+    for document in documents:
+        losses.add_links(document)
+        write_record(_document(document), stream)
+    losses.report()
+
+
+def _document(document: Document) -> dict[str, Any]:
+    source, own_words = document.source, _has_own_words(document)
+    given_id = source.id if isinstance(source, RawText) else None
+    return _known(
+        id=given_id if given_id is not None and str(given_id) == document.id else document.id,
+        text=document.text,
+        entities=[_entity(entity, document, own_words) for entity in document.entities],
+        language=document.language,
+        genre=document.genre,
+        sentences=[_sentence(each, document) for each in document.sentences] if own_words else None,
+        format_version=FORMAT_VERSION,
+    )
+
+
+def _has_own_words(document: Document) -> bool:
+    """Whether the words must be written, because segmenting the text would not bring them back."""
+    if not document.words:
+        return False
+    if isinstance(document.source, Source):
+        return True
+    from entcoref.text.segmenter import segment
+
+    again = segment(Document(document.text, language=document.language))
+    return (again.words, again.sentences) != (document.words, document.sentences)
+
+
+def _entity(entity: Entity, document: Document, own_words: bool) -> dict[str, Any]:
+    return _known(
+        id=entity.id,
+        name=entity.name if entity.mentions else "",
+        type=entity.type,
+        link=entity.link,
+        animacy=entity.animacy,
+        gender=entity.gender,
+        mentions=[_mention(mention, document, own_words) for mention in entity.mentions],
+    )
+
+
+def _mention(mention: Mention, document: Document, own_words: bool) -> dict[str, Any]:
+    head = None
+    if mention.head is not None:
+        word = document.words[mention.head]
+        head = _known(start=word.start, end=word.end, word=mention.head if own_words else None)
+    return _known(
+        start=mention.start,
+        end=mention.end,
+        text=mention.text,
+        score=None if mention.score is None else float(mention.score),
+        head=head,
+        sentence=mention.sentence if mention.words else None,
+        kind=mention.kind,
+        number=mention.number,
+        attributes=dict(mention.attributes) if mention.attributes else None,
+        words=mention.words if own_words and mention.words else None,
+    )
+
+
+def _sentence(sentence: Sentence, document: Document) -> dict[str, Any]:
+    words = document.words[sentence.first : sentence.stop]
+    return _known(
+        id=sentence.id,
+        speaker=sentence.speaker,
+        new_paragraph=sentence.new_paragraph or None,
+        words=[_word(word, document.text) for word in words],
+    )
+
+
+def _word(word: Word, text: str) -> list[Any]:
+    """Offsets, then the text if they do not give it, then the parents by which a zero is scored."""
+    if word.empty and word.syntax and word.syntax.deps:
+        return [word.start, word.end, word.text, word.syntax.deps]
+    if word.text != text[word.start : word.end]:
+        return [word.start, word.end, word.text]
+    return [word.start, word.end]
+
+
+def _known(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
