@@ -1,0 +1,40 @@
+"""The lines and the tab-separated rows of a challenge set's file."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from entcoref.errors import FormatError
+from entcoref.formats.decoding import decode
+
+
+def read_lines(path: str | os.PathLike[str], encoding: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    try:
+        with open(path, "rb") as stream:
+            texts = [line.strip("\ufeff\r\n") for line in decode(stream, str(path), encoding)]
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from None
+    lines = [(number, line) for number, line in enumerate(texts, 1) if line.strip()]
+    if not lines:
+        raise FormatError(f"{path}: is empty")
+    return lines
+
+
+def read_rows(
+    path: str | os.PathLike[str], encoding: str, columns: Sequence[str]
+) -> Iterator[tuple[str, list[str]]]:
+    """Each row's `file:line` and its cells in these columns. Quotation marks are plain text."""
+    (number, line), *rows = read_lines(path, encoding)
+    header = [name.strip().lower() for name in line.split("\t")]
+    if missing := [name for name in columns if name.lower() not in header]:
+        raise FormatError(
+            f"{path}:{number}: expected a tab-separated header, but it lacks {', '.join(missing)}"
+        )
+    if not rows:
+        raise FormatError(f"{path}: has a header and no rows")
+    places = [header.index(name.lower()) for name in columns]
+    for number, line in rows:
+        cells = line.split("\t")
+        if len(cells) <= max(places):
+            raise FormatError(f"{path}:{number}: has {len(cells)} of the {len(header)} columns")
+        yield f"{path}:{number}", [cells[place] for place in places]
