@@ -14,6 +14,7 @@ _FEMININE_PRONOUNS = {"she", "her", "hers", "herself"}
 # Throughout, a gender is a bool: True is feminine.
 _LISTED = {name.lower(): False for name in known.MASCULINE_NAMES}
 _LISTED |= {name.lower(): True for name in known.FEMININE_NAMES}
+_DETERMINERS = ("the", "a", "an", "my", "your", "his", "our", "their")
 _POSSESSIVE_MARKS = ("'s", "’s", "'", "’")
 
 
@@ -53,6 +54,15 @@ class _Swap:
             and self.lower[i - 1][:1].isalpha()
             and i - 1 not in self.last_words
         }
+        # Where a sentence starts, a capital shows a name if it goes on into one: *Milt Dale*.
+        written = {word.text for word in self.words}
+        self.capitalised_inside |= {
+            self.lower[i]
+            for i in self.longer_starts
+            if self.lower[i] not in written
+            and self.words[i + 1].text.istitle()
+            and self.lower[i + 1] in self.capitalised_inside
+        }
 
     def pronouns_and_nouns(self) -> dict[int, str]:
         """The counterpart of each gendered word, by its index. A ship stays *she*."""
@@ -80,7 +90,8 @@ class _Swap:
         # The same name elsewhere, as in *Ada and Charles* or *the Ada Lovelace Prize*.
         seen = {self.lower[i]: gender for i, gender in genders.items() if gender is not None}
         for index, word in enumerate(self.lower):
-            if index not in genders and (word in seen or word in _LISTED) and self._is_name(index):
+            is_known = word in _LISTED or (word in seen and not self._is_name(index - 1))
+            if is_known and index not in genders and self._is_name(index):
                 genders[index] = seen.get(word, _LISTED.get(word))
 
         pools = {True: known.MASCULINE_NAMES, False: known.FEMININE_NAMES}
@@ -164,8 +175,8 @@ class _Swap:
             first -= 1
         while stop <= mention.words[-1] and self._is_name(stop):
             stop += 1
-        if self.lower[first - 1] in ("the", "a", "an") and self.lower[first] not in _LISTED:
-            return range(0)  # the Frenchman
+        if self.lower[first - 1] in _DETERMINERS and self.lower[first] not in _LISTED:
+            return range(0)  # the Italian, our NASA Administrator
         return range(first, stop)
 
     def _head(self, mention: Mention) -> int:

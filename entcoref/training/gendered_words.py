@@ -43,7 +43,8 @@ SURNAME_TITLES = frozenset(
     mr mrs ms miss mister dr doctor prof professor lord lady madam madame mademoiselle monsieur herr
     frau signor signora captain capt colonel col major general admiral lieutenant sergeant judge
     justice president senator governor mayor minister secretary chancellor representative rev
-    reverend bishop cardinal squire inspector officer coach
+    reverend bishop cardinal squire inspector officer coach monsignor parson farmer
+    speaker ceo counsel member tsar shah
     """)
 )
 TITLES = SURNAME_TITLES | {"st", "saint", "pope", "cousin", "old", "young", "little", "poor", "god"}

@@ -72,6 +72,12 @@ def test_the_pronouns_decide_the_gender_of_a_name(name):
     assert words[2:5] == ["Cuthbert", "said", "he"]
 
 
+def test_a_first_name_is_found_at_the_start_of_a_sentence():
+    words = swapped(annotated("Milt Dale said he knew | So Dale left", [(0, 2), (3, 4), (6, 7)]))
+    assert words[0] in FEMININE_NAMES
+    assert words[1] == words[6] == "Dale"
+
+
 def test_a_ship_stays_as_it_is():
     document = annotated("Then Beagle lost her mast", [(1, 2), (3, 4)], type="object")
     assert swapped(document) == ["Then", "Beagle", "lost", "her", "mast"]
