@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from entcoref.document import Document, Mention
+from entcoref.document import Document, Mention, Word
 from entcoref.errors import FormatError
 
 ZERO = "∅"
@@ -101,8 +101,18 @@ def _extents(document: Document, mention: Mention) -> list[tuple[Place, Place]]:
     extents: list[tuple[Place, Place]] = []
     for _, pairs in groupby(enumerate(mention.words), key=lambda pair: pair[1] - pair[0]):
         run = [index for _, index in pairs]
-        start, end = (words[run[0]].start, 2 * run[0]), (words[run[-1]].end, 2 * run[-1] + 1)
+        first, last = run[0], run[-1]
+        while _one_token(words, first - 1):
+            first -= 1
+        while _one_token(words, last):
+            last += 1
+        start, end = (words[first].start, 2 * first), (words[last].end, 2 * last + 1)
         if extents and not document.text[extents[-1][1][0] : start[0]].strip():
             start = extents.pop()[0]  # the gap is an empty node, or part of a multiword token
         extents.append((start, end))
     return extents
+
+
+def _one_token(words: Sequence[Word], index: int) -> bool:
+    """Whether this word and the next share their characters, as *de* and *le* do in *du*."""
+    return 0 <= index < len(words) - 1 and words[index + 1].start < words[index].end

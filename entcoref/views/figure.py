@@ -49,7 +49,7 @@ def figure_of(document: Document) -> Figure:
 def row_of(entity: Entity, rank: int) -> Row:
     """The row of the entity that stands at `rank` in the list."""
     facts = labels.visible(" · ".join(filter(None, (entity.type, entity.link))))
-    return Row(str(entity.id), labels.name(entity), facts, HUES[rank % len(HUES)])
+    return Row(str(entity.id), labels.name(entity), facts, HUES[labels.colour(rank)])
 
 
 def describe(mention: Mention) -> str:

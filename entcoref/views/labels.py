@@ -15,9 +15,19 @@ def by_frequency(entities: Iterable[Entity]) -> list[Entity]:
     return sorted((each for each in entities if each.mentions), key=lambda e: -len(e.mentions))
 
 
+def colour(rank: int) -> int:
+    """Which of ten colours an entity has. The four most mentioned share theirs with no other."""
+    return rank if rank < 4 else 4 + (rank - 4) % 6
+
+
 def name(entity: Entity, width: int = 120) -> str:
     """An entity's name, on one line of at most `width` characters."""
-    text = visible(entity.name) or ZERO
+    return shortened(entity.name, width) or ZERO
+
+
+def shortened(text: str, width: int) -> str:
+    """A text on one line of at most `width` characters."""
+    text = " ".join(visible(text).split())
     return text if len(text) <= width else text[: width - 1] + "…"
 
 

@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain, pairwise
 from typing import TextIO
 
 from entcoref.document import Document, text_order
 from entcoref.views import labels
 from entcoref.views.brackets import Close, Cut, Open, bracketed
-from entcoref.views.figure import Figure, figure_of
+from entcoref.views.figure import Figure, Mark, figure_of
 from entcoref.views.paragraphs import paragraphs
 
 NOTEBOOK_CHARACTERS = 20_000
@@ -23,6 +24,26 @@ NOTEBOOK_CHAINS = 12
 def write_page(documents: Iterable[Document], stream: TextIO) -> None:
     """Write a page on which to read the documents and follow their chains. Save it as UTF-8."""
     _write(map(figure_of, documents), stream)
+
+
+def write_comparison(
+    key_documents: Iterable[Document],
+    response_documents: Iterable[Document],
+    stream: TextIO,
+    match: str | None = None,
+    *,
+    singletons: bool = False,
+    zero_match: str = "dependent",
+) -> None:
+    """Write a page that marks a response's errors. The settings are those of `entcoref.score`."""
+    # Imported here, so that a plain page does not wait for the scorer's libraries.
+    from entcoref.evaluation.matching import choose_match
+    from entcoref.evaluation.pairing import pair_documents
+    from entcoref.views.comparison import comparison_of
+
+    pairs = pair_documents(key_documents, response_documents)
+    chosen = choose_match(pairs, match)
+    _write((comparison_of(*pair, chosen, singletons, zero_match) for pair in pairs), stream)
 
 
 def notebook_html(document: Document) -> str:
@@ -40,7 +61,7 @@ def notebook_html(document: Document) -> str:
     def opening(row: int, title: str) -> str:
         return (
             f'<span title="{_escaped(title)}" style="padding:1px 3px;border-radius:4px;'
-            f"background-color:hsla({rows[row].hue},85%,55%,.22);"
+            f"background-color:hsla({rows[row].hue},85%,55%,.15);"
             f'border-bottom:2px solid hsl({rows[row].hue},65%,50%)">'
         )
 
@@ -49,7 +70,7 @@ def notebook_html(document: Document) -> str:
 
     # The classes keep MathJax from typesetting whatever stands between two dollar signs.
     out = ['<div class="tex2jax_ignore mathjax_ignore" style="max-width:52em;line-height:2">']
-    for event in bracketed(document, [mark.mention for mark in marks], layout):
+    for event in _events(document, marks, layout):
         if isinstance(event, str):
             out.append(_escaped(event))
         elif isinstance(event, Open):
@@ -66,7 +87,8 @@ def notebook_html(document: Document) -> str:
             out.append(f'<div dir="auto" style="margin-bottom:.6em;white-space:{space}">')
             out.append(f"<b>{_escaped(speaker)}:</b> " if speaker else "")
     notes = [
-        f"{opening(rank, row.facts)}{_escaped(row.name)}{closing(rank)}&nbsp;×{sizes[rank]:,}"
+        f"{opening(rank, row.facts)}{_escaped(labels.shortened(row.name, 40))}{closing(rank)}"
+        f"&nbsp;×{sizes[rank]:,}"
         for rank, row in enumerate(rows[:NOTEBOOK_CHAINS])
     ]
     notes.append(f"{labels.counted(len(rows), 'chain')} in all.")
@@ -101,7 +123,7 @@ def _article(figure: Figure) -> Iterator[str]:
     layout = paragraphs(document)
     language = f' lang="{_escaped(document.language)}"' if document.language else ""
     yield f'<article data-id="{_escaped(document.id)}"{language}>'
-    for event in bracketed(document, [mark.mention for mark in marks], layout):
+    for event in _events(document, marks, layout):
         if isinstance(event, str):
             yield _escaped(event)
         elif isinstance(event, Cut):
@@ -126,6 +148,15 @@ def _article(figure: Figure) -> Iterator[str]:
     # Without a "<", nothing in a user's text can end the element.
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     yield f'</p><script type="application/json">{packed}</script></article>\n'
+
+
+def _events(
+    document: Document, marks: list[Mark], cuts: Iterable[int]
+) -> Iterator[str | Open | Close | Cut]:
+    """The bracketed text, less the blank lines for which the margins of paragraphs now stand."""
+    events = bracketed(document, [mark.mention for mark in marks], cuts)
+    for event, following in pairwise(chain(events, [Cut(len(document.text))])):
+        yield event.rstrip() if isinstance(event, str) and isinstance(following, Cut) else event
 
 
 def _escaped(text: str) -> str:

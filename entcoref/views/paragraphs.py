@@ -23,7 +23,7 @@ class Paragraph(NamedTuple):
 
 def paragraphs(document: Document) -> dict[int, Paragraph]:
     """The paragraphs by the offset at which each begins. The first is at 0."""
-    text = document.text
+    text = re.sub(r"\r(?!\n)", "\n", document.text)
     speakers: dict[int, str | None] = {}
     previous = None
     for position, sentence in enumerate(document.sentences):

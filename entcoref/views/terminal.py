@@ -32,7 +32,7 @@ def write_highlighted(documents: Iterable[Document], stream: TextIO) -> None:
         if len(first) > 1:
             stream.write(("\n" if position else "") + f"── {_line(document.id)} ──\n\n")
         chains = labels.by_frequency(document.chains)
-        colours = [_COLOURS[rank % len(_COLOURS)] if coloured else "" for rank in range(len(chains))]
+        colours = [_COLOURS[labels.colour(rank)] if coloured else "" for rank in range(len(chains))]
         if text := "".join(_text(document, chains, colours)).rstrip():
             stream.write(text + "\n\n")
         stream.writelines(line + "\n" for line in _listing(chains, colours))
