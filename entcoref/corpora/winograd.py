@@ -1,5 +1,6 @@
 """Winograd schemas in XWinograd's layout: a sentence, a pronoun and its candidates on each row."""
 
+import csv
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -48,17 +49,27 @@ def parse_schemas(lines: Iterable[str], name: str) -> Iterator[Schema]:
         if row := line.removeprefix("\ufeff").strip():
             count += 1
             try:
-                schema = _schema(row.split("\t"), f"{Path(name).stem}-{count}")
-            except (ValueError, RecursionError) as error:
+                schema = _schema(_cells(row), f"{Path(name).stem}-{count}")
+            except (ValueError, RecursionError, csv.Error) as error:
                 raise FormatError(f"{name}:{number}: not an XWinograd row: {error}") from None
             yield schema
+    if not count:
+        raise FormatError(f"{name}: is empty")
+
+
+def _cells(row: str) -> list[str]:
+    # As published, a quotation mark is plain text. A spreadsheet quotes every cell that has one.
+    return next(csv.reader([row], delimiter="\t")) if row.endswith(']"') else row.split("\t")
 
 
 def _schema(cells: list[str], id: str) -> Schema:
     if len(cells) != 7:
         raise ValueError(f"it has {len(cells)} tab-separated columns and needs 7 ({_COLUMNS})")
     language, _, _, text = (cell.strip() for cell in cells[:4])
-    tokens, pronoun, candidates = (json.loads(cell) for cell in cells[4:])
+    try:
+        tokens, pronoun, candidates = (json.loads(cell) for cell in cells[4:])
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{quote(error.doc)} is not JSON") from None
     words = tuple(_align(tokens, text))
     document = Document(text, id, words, (Sentence(0, len(words)),), language=language)
     if not isinstance(candidates, list):

@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -31,6 +32,17 @@ def test_a_schema_points_into_its_sentence_however_the_file_was_saved(tmp_path, 
     assert not schema.document.entities
 
 
+def test_a_file_saved_by_a_spreadsheet_reads_the_same(tmp_path):
+    with (tmp_path / "wsc.tsv").open("w", newline="") as file:
+        csv.writer(file, "excel-tab").writerow(row().split("\t"))
+    assert read_schemas(tmp_path / "wsc.tsv") == list(parse_schemas([row()], "wsc.tsv"))
+
+
+def test_an_empty_file_is_an_error():
+    with pytest.raises(FormatError, match="is empty"):
+        list(parse_schemas(["\n"], "wsc.tsv"))
+
+
 def test_dpr_is_a_corpus_whose_wrong_candidates_are_singletons(tmp_path):
     (tmp_path / "en_dpr.tsv").write_text(row())
     document = to_document(load_corpus("en_dpr", tmp_path)["train"][0])
@@ -48,7 +60,7 @@ def test_dpr_is_a_corpus_whose_wrong_candidates_are_singletons(tmp_path):
         (row(words=WORDS[:-1]), "the words end before"),
         (row(pronoun=["it", [9, 99]]), "within the sentence"),
         (row(candidates=CANDIDATES[:1]), "0 candidates are marked true"),
-        (row()[:-1], "Expecting"),
+        (row()[:-1], "is not JSON"),
     ],
 )
 def test_a_broken_row_gets_its_line_and_cause(line, cause):
