@@ -7,10 +7,10 @@ match is exact, what is left. Each step is one to one, and takes the best pairin
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from entcoref.document import Document, Mention
+from entcoref.document import Document, Entity, Mention
 from entcoref.errors import EntcorefWarning, ScoreError
 from entcoref.evaluation.assignment import Weights, best_pairs
 from entcoref.evaluation.spans import Entities, Span, overlapping, place
@@ -29,6 +29,16 @@ class Matching:
     response: list[list[int]]
     same_place: dict[int, int]  # a key label to that of the response mention of the same words
     repeats: int  # mentions whose span was marked before
+
+    @property
+    def key_entities(self) -> list[Entity]:
+        """The entities as they are scored, without repeats: a mention for each label of `key`."""
+        return _entities(self.key_spans)
+
+    @property
+    def response_entities(self) -> list[Entity]:
+        """The same for `response`."""
+        return _entities(self.response_spans)
 
 
 def match_mentions(
@@ -120,7 +130,9 @@ def _side(entities: Entities, match: str, singletons: bool, shared: bool) -> _Si
     kept: list[dict[Hashable, Span]] = []
     seen: set[Hashable] = set()
     for entity in _in_opening_order(entities) if shared else entities:
-        own = {(span.runs, span.head) if match == "head" else span.runs: span for span in entity}
+        own: dict[Hashable, Span] = {
+            (span.runs, span.head) if match == "head" else span.runs: span for span in entity
+        }
         new = {each: span for each, span in own.items() if shared or each not in seen}
         seen.update(own)
         if len(new) > (0 if singletons else 1):
@@ -183,6 +195,10 @@ def _by_part(key: Sequence[Span], response: Sequence[Span]) -> Weights:
         for k, r in overlapping(key, response)
         if response[r].covers(key[k].head) and key[k].overlap(response[r]) == response[r].size > 0
     }
+
+
+def _entities(entities: Entities) -> list[Entity]:
+    return [replace(each[0].entity, mentions=tuple(s.mention for s in each)) for each in entities]
 
 
 def _labelled(labels: list[list[int]], entities: Entities) -> Iterator[tuple[int, Mention]]:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import zip_longest
 
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, ScoreError
@@ -73,7 +73,7 @@ def _compare_words(key: Document, response: Document) -> list[tuple[int, int]]:
 def _compare_texts(key: Document, response: Document) -> None:
     ours, theirs = "".join(key.text.split()), "".join(response.text.split())
     if ours != theirs:
-        same = len(commonprefix([ours, theirs]))
+        same = next(n for n, (a, b) in enumerate(zip_longest(ours, theirs)) if a != b)
         visible = [index for index, each in enumerate(key.text) if not each.isspace()]
         offset = visible[same] if same < len(visible) else len(key.text)
         raise ScoreError(

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from entcoref.document import Document, Mention
+from entcoref.document import Document, Entity, Mention
 
 Run = tuple[int, int]  # the places from the first up to, but without, the second
 Dependency = tuple[Hashable, str]
@@ -19,6 +19,7 @@ class Span:
     """Where a mention stands."""
 
     mention: Mention
+    entity: Entity
     runs: tuple[Run, ...]
     size: int
     head: Run
@@ -89,13 +90,13 @@ def _addresses(document: Document) -> Iterator[tuple[int, bool, int]]:
 
 
 def _by_words(document: Document, places: Sequence[int]) -> Entities:
-    def span(mention: Mention) -> Span:
+    def span(mention: Mention, entity: Entity) -> Span:
         words = mention.words
         head = words[0] if mention.head is None else mention.head
         first, last = places[words[0]], places[words[-1]]
         unbroken = last - first + 1 == len(words)
         runs = ((first, last + 1),) if unbroken else _runs(places[word] for word in words)
-        placed = Span(mention, runs, len(words), (places[head], places[head] + 1))
+        placed = Span(mention, entity, runs, len(words), (places[head], places[head] + 1))
         word = document.words[head]
         if word.empty:
             root = ("root", mention.sentence)
@@ -106,25 +107,25 @@ def _by_words(document: Document, places: Sequence[int]) -> Entities:
             )
         return placed
 
-    return [[span(mention) for mention in entity.mentions] for entity in document.entities]
+    return [[span(each, entity) for each in entity.mentions] for entity in document.entities]
 
 
 def _by_characters(document: Document) -> Entities:
     places = list(accumulate((not each.isspace() for each in document.text), initial=0))
     zeros: dict[int, int] = {}
 
-    def span(mention: Mention) -> Span:
+    def span(mention: Mention, entity: Entity) -> Span:
         head = run = places[mention.start], places[mention.end]
         if run[0] == run[1]:
             # Zeros have no characters to tell them apart, so the nth at a place is n empty runs.
             zeros[run[0]] = zeros.get(run[0], 0) + 1
-            return Span(mention, (run,) * zeros[run[0]], 0, head, zero=True)
+            return Span(mention, entity, (run,) * zeros[run[0]], 0, head, zero=True)
         if mention.head is not None and document.words:
             word = document.words[mention.head]
             head = places[word.start], places[word.end]
-        return Span(mention, (run,), run[1] - run[0], head)
+        return Span(mention, entity, (run,), run[1] - run[0], head)
 
-    return [[span(mention) for mention in entity.mentions] for entity in document.entities]
+    return [[span(each, entity) for each in entity.mentions] for entity in document.entities]
 
 
 def _runs(places: Iterable[int]) -> tuple[Run, ...]:
