@@ -10,6 +10,7 @@ from entcoref.errors import ScoreError
 # Where a word of the result stands: a full word of the key; before it (-1), on it (0) or after
 # it (1); and a number that orders the empty words there.
 Slot = tuple[int, int, int]
+_PLACE = ("start", "end", "text", "words", "head", "sentence")
 
 
 def project(response: Document, key: Document) -> Document:
@@ -55,14 +56,8 @@ def project(response: Document, key: Document) -> Document:
     result = replace(key, words=tuple(words), sentences=grid.sentences(order), source=None)
 
     def move(mention: Mention, place: tuple[Slot, ...], head: Slot | None) -> Mention:
-        return result.mention(
-            (index[slot] for slot in place),
-            None if head is None else index[head],
-            score=mention.score,
-            kind=mention.kind,
-            number=mention.number,
-            attributes=mention.attributes,
-        )
+        new = result.mention((index[slot] for slot in place), None if head is None else index[head])
+        return replace(mention, **{name: getattr(new, name) for name in _PLACE})
 
     moved = map(move, mentions, landed, heads)
     return result.with_entities(
