@@ -13,7 +13,7 @@ _LEADING = re.compile(
 _OTHERS = re.compile(
     r"""[A-HJ-ZÉА-Ю]|[bcdfgpvгдептв]|(?:[^\W\d_가-힣]\.)+[^\W\d_가-힣]|Ph\.D|EE\.UU
     |St|Jr|Sr|Esq|Inc|Ltd|Co|Corp|Bros|Ave|Blvd|Rd|Dept|Univ|Ud|Uds|Vd|Avda|etc|al|pp|ed|eds|ibid
-    |Fig|Figs|Vol|Ch|Eq|Nos|Nr|pág|núm|av|apr|usw|др|гг|руб|тыс|стр
+    |Fig|Figs|Vol|Ch|Eq|Nos|Nr|pág|núm|tél|av|apr|usw|др|гг|руб|тыс|стр
     |Feb|Apr|Aug|Sep|Sept|Oct|Nov|Dec""",
     re.VERBOSE,
 )

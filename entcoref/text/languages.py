@@ -30,6 +30,7 @@ for _language, _words in _FUNCTION_WORDS.items():
         _HINTS[_word] = (*_HINTS.get(_word, ()), _language)
 
 _FRENCH = re.compile(r"(?:\b[cdjlmnst]|\b[CJ]|qu)['’][aeiouyhéèêàâî]|-(?:ils?|elles?|[nv]ous|je)\b")
+_HANGUL = re.compile("[가-힣]")
 _SPANISH = re.compile("[¿¡]")
 _THREE_LETTER_CODES = {"eng": "en", "fra": "fr", "fre": "fr", "spa": "es", "kor": "ko"}
 
@@ -46,10 +47,12 @@ def is_function_word(word: str) -> bool:
 
 
 def guess_language(words: Sequence[str], previous: str | None = None) -> str | None:
-    """The language of these words: "en", "fr", "es" or OTHER, and `previous` if little shows."""
+    """Their language: "en", "fr", "es", "ko" or OTHER; `previous` if little shows."""
     text = " ".join(words)
     if not text.isascii():
         text = normal_form(text)
+        if len(_HANGUL.findall(text)) * 4 > len(text):
+            return "ko"
     first, *rest = text.split() or [""]
     # Only the first word is lowered: elsewhere *Des*, *Al* and *Los* are parts of names.
     hints = filter(None, map(_HINTS.get, [first.lower().lstrip("\"'(«—-¿¡"), *rest]))

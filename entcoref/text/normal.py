@@ -53,7 +53,7 @@ def outline(run: str) -> tuple[str, list[int]]:
 
     Rules that match the outline need not know about accents, curly quotes or invisible characters.
     """
-    if run.isascii() and "_" not in run and "`" not in run:
+    if run.isascii() and {*run}.isdisjoint("_`\r\n"):
         return run, list(range(len(run) + 1))
     bounds: list[int] = []
     joined = False

@@ -18,7 +18,7 @@ from entcoref.text import sentences
 from entcoref.text.languages import base_language, guess_language
 from entcoref.text.normal import INVISIBLE
 from entcoref.text.sentences import Ending
-from entcoref.text.words import split_run
+from entcoref.text.words import split_sentence
 
 MAX_WORDS = 200  # in a sentence; a longer one is cut
 MAX_RUN = 100_000  # characters with no space; more are refused
@@ -33,6 +33,8 @@ _RUN = re.compile(f"[^{_SPACE}{INVISIBLE}。！？]{_INSIDE}*(?:{_STOP})?|{_STOP
 _UNBROKEN = re.compile(f"{_INSIDE}+")
 _LINE_END = r"(?:\r\n?+|[\n\x85\u2028])"
 _BLANK_LINE = re.compile(rf"{_LINE_END}[^\r\n\x85\u2028]*+{_LINE_END}|\u2029")
+_WRAPPED = re.compile(rf"[\w\u0300-\u036f][-\u2010][ \t]*{_LINE_END}[ \t]*\w")
+_CONJUNCTIONS = ("and", "or", "to", "et", "ou", "y", "o", "und", "oder", "и")  # pre- and post-war
 
 
 class Passage(NamedTuple):
@@ -120,7 +122,7 @@ class Segmenter:
             passages += self._cross(text[at:])
         if final:
             passages += self._give(len(self._runs))
-        elif self._ending in (Ending.STOP, Ending.TRAILING) and unfinished[:1].isupper():
+        elif sentences.surely_starts_sentence(unfinished, self._ending):
             passages += self._give(self._stop)
         if _UNBROKEN.fullmatch(unfinished):
             self._open = len(unfinished)
@@ -165,20 +167,29 @@ class Segmenter:
         self._ending = None
         if not runs:
             return []
+        if "-\n" in (ends := "\n".join(runs)) or "\u2010\n" in ends:
+            runs, starts = self._unwrap(runs, starts)
         if not self.language:
             self._guess = guess_language(runs, self._guess)
-        language = self.language or self._guess or "en"
-        words = [
-            Word(text, start + first, start + stop)
-            for start, run in zip(starts, runs, strict=True)
-            for text, first, stop in split_run(run, language, start == starts[0])
-        ]
+        words = split_sentence(runs, starts, self.language or self._guess or "en")
         passages = []
         for part in _within_limit(words):
             text = self._text[part[0].start - self._offset : part[-1].end - self._offset]
             passages.append(Passage(part, text, self._new_paragraph))
             self._new_paragraph = False
         return passages
+
+    def _unwrap(self, runs: list[str], starts: list[int]) -> tuple[list[str], list[int]]:
+        """Join the halves of words that a line end divides after their hyphen."""
+        joined, kept = runs[:1], starts[:1]
+        for run, start in zip(runs[1:], starts[1:], strict=True):
+            gap = self._text[kept[-1] + len(joined[-1]) - self._offset : start - self._offset]
+            if _WRAPPED.fullmatch(joined[-1][-2:] + gap + run[0]) and run not in _CONJUNCTIONS:
+                joined[-1] += gap + run
+            else:
+                joined.append(run)
+                kept.append(start)
+        return joined, kept
 
 
 def segment(document: Document) -> Document:

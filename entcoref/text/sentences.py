@@ -74,5 +74,11 @@ def starts_sentence(run: str, ending: Ending, first_run: str) -> bool:
     return not (ending is Ending.NUMBER_SIGN and word[0].isdigit())
 
 
+def surely_starts_sentence(unfinished: str, ending: Ending | None) -> bool:
+    """Whether `starts_sentence` will be true of a run, however it goes on."""
+    letter = unfinished[:1]
+    return ending in (Ending.STOP, Ending.TRAILING) and letter.isalpha() and letter.isupper()
+
+
 def _head(run: str) -> str:
     return normal_form(run)[:_REACH]

@@ -1,12 +1,14 @@
-"""Splitting a run of non-space characters into words, as the training corpora do."""
+"""Splitting runs of non-space characters into words, as the training corpora do."""
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
+from entcoref.document import Word
 from entcoref.text.abbreviations import is_abbreviation
-from entcoref.text.normal import outline
+from entcoref.text.languages import OTHER, is_function_word
+from entcoref.text.normal import normal_form, outline
 
 Piece = tuple[str, int, int]  # a word's text, and its start and end in the run
 Part = tuple[str | None, int, int]  # the same in an outline; None is "spelt as in the text"
@@ -28,6 +30,10 @@ _TOKEN = re.compile(
     | \.{{2,}} | [!?]+ | '' | (?P<rule>[-*=#~])(?P=rule)+ | .""",
     re.VERBOSE | re.DOTALL,
 )
+# Korean writes a word in Chinese characters; Chinese and Japanese get a word for each of them.
+_KOREAN_TOKEN = re.compile(_TOKEN.pattern.replace(_LETTER, r"\w"), _TOKEN.flags)
+_SIMPLE = re.compile("([A-Za-z]+)([,;:]?)")
+_LANGUAGES = ("en", "fr", "es", "ko")
 
 _ENGLISH_CLITIC = re.compile(r"(?:n't|'(?:s|re|ve|ll|d|m))(?=(?:'(?:ve|ll|d))?$)", re.IGNORECASE)
 _ENGLISH_FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "outta": 3, "lemme": 3}
@@ -42,6 +48,9 @@ _FRENCH_CLITIC = re.compile(
     re.IGNORECASE,
 )
 _FRENCH_WHOLE = re.compile(r"(?:rendez-vous|c'est-à-dire|par-ci|par-là)$", re.IGNORECASE)
+_BEFORE_FRENCH_ARTICLE = re.compile(
+    r"(?:\W|ait|aient|[^i]er|ir|\b(?:comme|vers|chez|sous|entre|aussi|faire|vu|eu|être|ai))$"
+)
 _SPANISH_CLITICS = re.compile(
     r"(?P<verb>(?:[a-zñáéíóúü]{2,}[aeiáéí]r|[dD][aá]r|[vVsS][eé]r|[iI]r|[a-zñ]+(?:á|ié|yé)ndo))"
     r"(?P<first>se|me|te|nos)?(?P<second>l[aeo]s?)?"
@@ -70,13 +79,35 @@ _UNACCENTED = str.maketrans("áéí", "aei")
 _LONGEST_WORD = 64  # anything longer is a code or an address, with no grammar inside
 
 
-def split_run(run: str, language: str, opens_sentence: bool = False) -> tuple[Piece, ...]:
-    """The words of a run. Together their spans cover it."""
-    split = _split if len(run) > _LONGEST_WORD else _remembered_split
-    return split(run, language, opens_sentence)
+def split_sentence(runs: list[str], starts: list[int], language: str) -> list[Word]:
+    """The words of a sentence whose runs begin at `starts`. Together they cover every run."""
+    language = language if language in _LANGUAGES else OTHER
+    is_short = max(map(len, runs)) <= _LONGEST_WORD
+    pieces = list(map(_remembering(language) if is_short else partial(_split, language), runs))
+    if language in _CONTRACTIONS:
+        pieces[0] = _split(language, runs[0], opens_sentence=True)
+    if language == "fr":
+        for at, run in enumerate(runs):
+            if run.lower() == "des" and (at == 0 or _precedes_article(runs[at - 1])):
+                pieces[at] = ((run, 0, 3),)
+    new = tuple.__new__  # twice as fast as calling Word, and most of the time goes here
+    return [
+        new(Word, (text, start + first, start + stop, False, None, None))
+        for start, run_pieces in zip(starts, pieces, strict=True)
+        for text, first, stop in run_pieces
+    ]
 
 
-def _split(run: str, language: str, opens_sentence: bool) -> tuple[Piece, ...]:
+@cache
+def _remembering(language: str) -> Callable[[str], tuple[Piece, ...]]:
+    return lru_cache(maxsize=1 << 15)(partial(_split, language))
+
+
+def _split(language: str, run: str, opens_sentence: bool = False) -> tuple[Piece, ...]:
+    if language == "en" and (simple := _SIMPLE.fullmatch(run)):
+        word, mark = simple.groups()
+        if word.lower() not in _ENGLISH_FUSED:
+            return ((word, 0, len(word)), (mark, len(word), len(run)))[: 1 + len(mark)]
     plain, bounds = outline(run)
     pieces = []
     for text, first, stop in _parts(plain, language, opens_sentence):
@@ -85,17 +116,15 @@ def _split(run: str, language: str, opens_sentence: bool) -> tuple[Piece, ...]:
     return tuple(pieces)
 
 
-_remembered_split = lru_cache(maxsize=1 << 14)(_split)
-
-
 def _parts(plain: str, language: str, opens_sentence: bool) -> Iterator[Part]:
+    pattern = _KOREAN_TOKEN if language == "ko" else _TOKEN
     at = 0
-    while token := _TOKEN.match(plain, at):
+    while token := pattern.match(plain, at):
         start, at = token.span()
         word = token["word"]
         if not word or len(word) > _LONGEST_WORD:
             yield None, start, at
-        elif plain[at : at + 1] == "." and plain[at : at + 3] != "..." and is_abbreviation(word):
+        elif _owns(word, plain[at : at + 3], language):
             at += 1
             yield None, start, at
         elif pair := _contraction(word, language, opens_sentence):
@@ -103,6 +132,19 @@ def _parts(plain: str, language: str, opens_sentence: bool) -> Iterator[Part]:
         else:
             for text, first, stop in _RULES.get(language, _whole)(word):
                 yield text, start + first, start + stop
+
+
+def _owns(word: str, following: str, language: str) -> bool:
+    """Whether the next character is part of the word: *Mr.*, and *4%* in two of the corpora."""
+    if following.startswith("%"):
+        return language in ("es", "ko") and word[-1].isdigit()
+    return following.startswith(".") and following != "..." and is_abbreviation(word)
+
+
+def _precedes_article(run: str) -> bool:
+    """Whether *des* after this run is the article, as in *avec des amis*, and not *de les*."""
+    word = normal_form(run).lower().rpartition("'")[2]
+    return is_function_word(word) or bool(_BEFORE_FRENCH_ARTICLE.search(word[-_LONGEST_WORD:]))
 
 
 def _contraction(word: str, language: str, opens_sentence: bool) -> tuple[str, str] | None:
@@ -156,9 +198,11 @@ def _spanish(word: str) -> list[Part]:
     if not found or found["verb"] == word or _SPANISH_WHOLE.fullmatch(word):
         return _whole(word)
     verb, end = found["verb"], found.end("verb")
-    _, *clitics = _cut(word, [end, max(found.end("first"), end)])
+    parts = _cut(word, [end, max(found.end("first"), end)])
     bare = verb if verb.endswith("ír") and not found["second"] else verb.translate(_UNACCENTED)
-    return [(None if bare == verb else bare, 0, end), *clitics]
+    if bare == verb:
+        return parts
+    return [(text, 0, len(word)) for text in (bare, found["first"], found["second"]) if text]
 
 
 _RULES: dict[str, Callable[[str], list[Part]]] = {"en": _english, "fr": _french, "es": _spanish}

@@ -1,0 +1,69 @@
+import pytest
+
+from entcoref import Entity, Mention
+from entcoref.text.names import animacy, gender, representative
+
+
+def mentions(*texts, kind=None):
+    return tuple(Mention(0, len(text), text, kind=kind) for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["She", "the baker", "Nadia"], "Nadia"),
+        (["Ada", "Ada Lovelace", "Lovelace", "Ada"], "Ada Lovelace"),
+        (["Ada, who wrote the first program", "Ada"], "Ada"),
+        (["poor dear Ada", "Ada"], "Ada"),
+        (["Ada’s", "Ada"], "Ada"),
+        (["ADA", "Ada"], "Ada"),
+        (["Bennet", "Mrs. Bennet", "Bennet"], "Mrs. Bennet"),
+        (["Actor Tom Reed", "Reed", "Tom Reed", "Tom Reed"], "Tom Reed"),
+        (["Lady Catherine de Bourgh", "Jane", "Jane", "Jane Bennet"], "Jane Bennet"),
+        (["It", "the shop that stood on the corner", "the shop", "the place"], "the shop"),
+        (["", "Elle", "la reine"], "la reine"),
+        (["", "he", "him"], "he"),
+        ([""], ""),
+    ],
+)
+def test_the_representative_is_a_whole_name_or_a_short_phrase(texts, expected):
+    assert representative(mentions(*texts)).text == expected
+
+
+def test_a_given_kind_is_trusted_over_spelling():
+    chain = mentions("Bakers", kind="nominal") + mentions("adidas", kind="name")
+    assert representative(chain).text == "adidas"
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["Mary"], None),
+        (["Mary", "He", "his", "her"], "masculine"),
+        (["Sam", "_her_"], "feminine"),
+        (["Sam", "he", "she"], None),
+        (["Sam", "they"], None),
+        (["the shop", "its"], "neuter"),
+        (["IT"], None),
+        (["Claude", "-elle"], "feminine"),
+        (["Он"], "masculine"),
+    ],
+)
+def test_gender_comes_from_pronouns_alone(texts, expected):
+    assert gender(mentions(*texts)) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "type", "expected"),
+    [
+        (["the dog", "it"], "animal", "animate"),
+        (["the ship", "she"], "object", "inanimate"),
+        (["Sam", "she"], None, "animate"),
+        (["I"], None, "animate"),
+        (["the shop", "it"], None, "inanimate"),
+        (["la table", "elle"], None, None),
+        (["Sam"], None, None),
+    ],
+)
+def test_animacy_comes_from_the_type_or_else_the_pronouns(texts, type, expected):
+    assert animacy(Entity(0, mentions(*texts), type)) == expected
