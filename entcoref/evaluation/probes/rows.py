@@ -35,6 +35,6 @@ def read_rows(
     places = [header.index(name.lower()) for name in columns]
     for number, line in rows:
         cells = line.split("\t")
-        if len(cells) <= max(places):
-            raise FormatError(f"{path}:{number}: has {len(cells)} of the {len(header)} columns")
+        if len(cells) <= max(places) or any(map(str.strip, cells[len(header) :])):
+            raise FormatError(f"{path}:{number}: has {len(cells)} columns, not {len(header)}")
         yield f"{path}:{number}", [cells[place] for place in places]

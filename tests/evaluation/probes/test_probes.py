@@ -112,7 +112,8 @@ def test_gap_counts_each_name_as_a_decision(tmp_path, text):
         ("\t17\t", "\tx\t", r":2: the text has no 'she'"),
         ("TRUE", "yes", r":2: expected TRUE or FALSE"),
         ("\tA-coref", "", r":1: .*lacks A-coref"),
-        ("\t9\tFALSE\t-", "", r":2: has 8 of the 11 columns"),
+        ("\t9\tFALSE\t-", "", r":2: has 8 columns, not 11"),
+        ("she sang", "she\tsang", r":2: has 12 columns, not 11"),
         (GAP, "", "is empty"),
     ],
 )
