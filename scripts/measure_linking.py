@@ -87,7 +87,7 @@ def main() -> None:
         splits[split] = list(entcoref.read(path))
     key = response = splits[arguments.split]
     if arguments.response:
-        response = list(entcoref.read(arguments.response))
+        response = list(entcoref.read(arguments.response, "conllu"))
         if [document.id for document in response] != [document.id for document in key]:
             parser.error(f"{arguments.response} does not have the documents of {arguments.split}")
     elif arguments.model:
