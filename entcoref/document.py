@@ -82,6 +82,20 @@ class Entity:
         """The text of the representative mention, on one line."""
         return " ".join(self.representative.text.split())
 
+    @property
+    def gender(self) -> str | None:
+        """The gender of the pronouns used for it. It is never guessed from a name."""
+        from entcoref.text.names import gender
+
+        return gender(self.mentions)
+
+    @property
+    def animacy(self) -> str | None:
+        """`animate`, `inanimate`, or None where nothing shows which."""
+        from entcoref.text.names import animacy
+
+        return animacy(self)
+
 
 @dataclass(frozen=True)
 class Document:
@@ -126,6 +140,17 @@ class Document:
     def chains(self) -> tuple[Entity, ...]:
         """The entities that are mentioned more than once."""
         return tuple(entity for entity in self.entities if len(entity.mentions) > 1)
+
+    def resolved_text(self, threshold: float = 0.5) -> str:
+        """The text with pronouns replaced by names, where a link scores `threshold` or more."""
+        from entcoref.text.rewriting import resolved_text
+
+        return resolved_text(self, threshold)
+
+    def _repr_html_(self) -> str:
+        from entcoref.views.page import notebook_html
+
+        return notebook_html(self)
 
     def mention(self, words: Iterable[int], head: int | None = None, **fields: Any) -> Mention:
         """Make the mention that consists of these words."""

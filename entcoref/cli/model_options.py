@@ -1,0 +1,52 @@
+"""The options that choose and tune a model, for the commands that run one."""
+
+import argparse
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from entcoref.inference.resolver import Resolver
+
+_DECODING = {
+    "slots": (int, "N", "how many entities the memory holds"),
+    "link_threshold": (
+        float,
+        "P",
+        "link only with this probability or more: higher is more precise",
+    ),
+}
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", default="en", help="en (default), en-fast, multilingual, a folder or a Hub id"
+    )
+    parser.add_argument(
+        "--style", metavar="CORPUS", help="follow this training corpus's conventions"
+    )
+    parser.add_argument(
+        "--precision", default="auto", choices=("auto", "f32", "bf16"), help="of the encoder"
+    )
+    for name, (kind, metavar, summary) in _DECODING.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=summary)
+
+
+def load_resolver(arguments: argparse.Namespace) -> "Resolver":
+    from entcoref.inference.resolver import load
+
+    keep_compilations()
+    decoding = {
+        name: value for name in _DECODING if (value := getattr(arguments, name)) is not None
+    }
+    return load(arguments.model, precision=arguments.precision, **decoding)
+
+
+def keep_compilations() -> None:
+    """Turn on JAX's persistent cache. The setting is global, so only our own commands do this."""
+    import jax
+
+    if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
+        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        jax.config.update("jax_compilation_cache_dir", str(home / "entcoref" / "jax"))
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)

@@ -1,0 +1,48 @@
+"""`entcoref resolve`."""
+
+import argparse
+import sys
+from contextlib import ExitStack
+from itertools import chain, islice
+
+from entcoref.cli import options
+from entcoref.cli.model_options import add_model_options, load_resolver
+from entcoref.progress import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or -")
+    options.add_output_options(parser)
+    options.add_input_options(parser)
+    add_model_options(parser)
+    parser.add_argument(
+        "--gold-mentions", action="store_true", help="link the input's own mentions, and find none"
+    )
+    parser.add_argument(
+        "--add-zeros", action="store_true", help="add empty nodes for dropped subjects to CoNLL-U"
+    )
+    parser.add_argument("--kb", metavar="FILE", help="link entities to this list, in JSON Lines")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    # Mistakes in the arguments are found before the model is loaded, or downloaded.
+    options.output_format(arguments)
+    documents = options.read_inputs(arguments.inputs, arguments)
+    first = list(islice(documents, 1))
+    knowledge = None
+    if arguments.kb:
+        from entcoref.linking import KnowledgeBase
+
+        knowledge = KnowledgeBase.read(arguments.kb)
+    resolver = load_resolver(arguments)
+    with ExitStack() as stack:
+        shares_terminal = not arguments.output and sys.stdout.isatty()
+        bar = None if shares_terminal else stack.enter_context(progress_bar("Words", None))
+        resolved = resolver.pipe(
+            chain(first, documents),
+            gold_mentions=arguments.gold_mentions,
+            style=arguments.style,
+            add_zeros=arguments.add_zeros,
+            progress=bar,
+        )
+        options.write_output(map(knowledge.link, resolved) if knowledge else resolved, arguments)

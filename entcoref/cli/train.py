@@ -1,0 +1,47 @@
+"""`entcoref train`."""
+
+import argparse
+import logging
+from pathlib import Path
+
+from entcoref.cli.model_options import keep_compilations
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", type=Path, metavar="CONFIG", help="a TOML file")
+    parser.add_argument(
+        "--data", required=True, help="a release zip, a folder, a file or a Hub dataset"
+    )
+    parser.add_argument(
+        "--out", required=True, type=Path, help="the run's folder, and then a model"
+    )
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="override the config"
+    )
+    hosts = parser.add_argument_group("several hosts (run the same command on each)")
+    hosts.add_argument("--distributed", action="store_true", help="on TPU, Slurm or Open MPI")
+    hosts.add_argument("--coordinator", metavar="HOST:PORT", help="elsewhere: process 0's address")
+    hosts.add_argument("--processes", type=int, metavar="N", help="how many processes there are")
+    hosts.add_argument("--process", type=int, metavar="I", help="which of them this is, from 0")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    import jax
+
+    from entcoref.errors import ConfigError
+
+    if arguments.distributed or arguments.coordinator:
+        try:
+            jax.distributed.initialize(
+                arguments.coordinator, arguments.processes, arguments.process
+            )
+        except (ValueError, TypeError) as error:
+            raise ConfigError(f"{error} Give --coordinator, --processes and --process") from None
+    else:
+        keep_compilations()
+
+    from entcoref.training.config import read_config
+    from entcoref.training.loop import Run
+
+    Run(read_config(arguments.config, arguments.set), arguments.data, arguments.out).train()
+    logging.getLogger(__name__).info("The model is in %s", arguments.out)

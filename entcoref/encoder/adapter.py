@@ -1,0 +1,43 @@
+"""What training adds to the pretrained layers: LoRA (Hu and others 2021), or a whole change."""
+
+from collections.abc import Mapping
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jaxtyping import Array
+
+from entcoref.encoder.modeling import Weights
+
+
+class Adapter(nnx.Module):
+    """A change to every weight of the top `layers` layers, stacked on the first axis.
+
+    A kernel's change is the product of two thin matrices, unless `rank` is 0.
+    """
+
+    def __init__(
+        self, shapes: Mapping[str, tuple[int, ...]], layers: int, rank: int, rngs: nnx.Rngs
+    ) -> None:
+        changes = {}
+        for name, shape in shapes.items():
+            if rank and len(shape) == 2:
+                down = jax.random.normal(rngs.params(), (layers, rank, shape[1])) * shape[1] ** -0.5
+                changes[f"{name}_down"] = nnx.Param(down)
+                changes[f"{name}_up"] = nnx.Param(jnp.zeros((layers, shape[0], rank)))
+            else:
+                changes[name] = nnx.Param(jnp.zeros((layers, *shape)))
+        self.changes = nnx.Dict(changes)
+
+    def stacked(self) -> dict[str, Array]:
+        """The changes as plain arrays, which `lax.scan` can slice by layer."""
+        return {name: change[...] for name, change in self.changes.items()}
+
+
+def adapted(weights: Weights, changes: Weights) -> dict[str, Array]:
+    """One layer's weights with its changes added in."""
+    return {
+        name: value
+        + (changes[name] if name in changes else changes[f"{name}_up"] @ changes[f"{name}_down"])
+        for name, value in weights.items()
+    }

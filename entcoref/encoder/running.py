@@ -1,0 +1,116 @@
+"""Running the encoder when nothing in it is being trained."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import jax
+import numpy as np
+from jaxtyping import Array
+
+from entcoref.encoder.modeling import Embeddings, Geometry, Layer, States, Weights, in_precision
+from entcoref.encoder.params import Pretrained
+from entcoref.encoder.windows import Rows
+from entcoref.errors import ConfigError
+from entcoref.settings import suggest
+
+PRECISIONS = ("auto", "f32", "bf16")
+
+# From a batch to the states below the first trained layer.
+Frozen = Callable[[Rows], States]
+
+
+def choose_precision(precision: str) -> str:
+    """Turn `auto` into the precision in which this machine multiplies matrices fastest."""
+    if precision not in PRECISIONS:
+        raise ConfigError(f"precision cannot be {precision!r}; {suggest(precision, PRECISIONS)}")
+    if precision != "auto":
+        return precision
+    if jax.default_backend() != "cpu":
+        return "bf16"
+    processor = Path("/proc/cpuinfo")
+    return "bf16" if processor.exists() and "avx512_bf16" in processor.read_text() else "f32"
+
+
+def padded_length(length: int, window: int) -> int:
+    """The few row lengths that are ever compiled."""
+    lengths = (32, 64, 128, 256, 384) if jax.default_backend() == "cpu" else (128,)
+    return next((each for each in lengths if length <= each < window), window)
+
+
+class FrozenLayers:
+    """The embeddings and the layers that training leaves as they are."""
+
+    def __init__(self, pretrained: Pretrained, precision: str) -> None:
+        config = pretrained.config
+        self._geometry = pretrained.geometry
+        self._embeddings = jax.device_put(pretrained.embeddings())
+        self._layers = [
+            in_precision(jax.device_put(pretrained.layer(index)), precision)
+            for index in range(config.layers - config.trained_layers)
+        ]
+
+    def __call__(self, rows: Rows) -> States:
+        states = embed(self._embeddings, rows.ids, rows.positions, self._geometry)
+        return run_layers(self._layers, states, rows.segment, self._geometry)
+
+
+class CachedLayers:
+    """Frozen layers that compute each window once, while `capacity` bytes last.
+
+    A window is computed alone, so its states do not depend on the company it was first met in.
+    """
+
+    def __init__(self, pretrained: Pretrained, capacity: float) -> None:
+        self._frozen = FrozenLayers(pretrained, choose_precision("auto"))
+        self._pretrained = pretrained
+        self._capacity = capacity
+        self._states: dict[bytes, np.ndarray] = {}
+
+    def __call__(self, rows: Rows) -> States:
+        states = np.zeros((*rows.ids.shape, self._pretrained.geometry.width), np.float32)
+        segments = np.asarray(rows.segment)
+        for segment in np.unique(segments[segments > 0]):
+            places = segments == segment
+            states[places] = self._window(np.asarray(rows.ids)[places])
+        return states  # type: ignore[return-value]
+
+    def _window(self, ids: np.ndarray) -> np.ndarray:
+        key = ids.tobytes()
+        if key in self._states:
+            return self._states[key]
+        length = padded_length(len(ids), self._pretrained.config.window)
+        alone = Rows(*np.zeros((len(Rows._fields), 1, length), np.int32))
+        alone.ids[0, : len(ids)], alone.segment[0, : len(ids)] = ids, 1
+        alone.positions[0] = np.arange(length)
+        states = np.asarray(self._frozen(alone))[0, : len(ids)].astype(np.float16)
+        if states.nbytes <= self._capacity:
+            self._states[key] = states
+            self._capacity -= states.nbytes
+        return states
+
+
+def run_layers(
+    layers: Sequence[Weights], states: States, segments: Array, geometry: Geometry
+) -> States:
+    """One layer is compiled and called for all: no weight is copied, and start-up stays short."""
+    for weights in layers:
+        states = _layer(weights, states, segments, geometry)
+    return states
+
+
+@partial(jax.jit, static_argnames="geometry")
+def embed(weights: Weights, ids: Array, positions: Array, geometry: Geometry) -> States:
+    return Embeddings(weights, geometry)(ids, positions)
+
+
+@partial(jax.jit, static_argnames="geometry")
+def _layer(weights: Weights, states: States, segments: Array, geometry: Geometry) -> States:
+    fused = weights["attend_kernel"].dtype == "bfloat16" and _has_fused_attention()
+    return Layer(weights, geometry, fused=fused)(states, segments)
+
+
+def _has_fused_attention() -> bool:
+    """cuDNN has it from NVIDIA's Ampere generation on."""
+    device = jax.local_devices()[0]
+    return "NVIDIA" in device.device_kind and float(device.compute_capability) >= 8

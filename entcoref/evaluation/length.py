@@ -1,0 +1,80 @@
+"""Measures of what happens to a resolver on a long text."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from entcoref.document import Document, Entity
+
+
+def pieces(document: Document, words: int) -> Iterator[Document]:
+    """Runs of whole sentences of about this many words, each with the mentions that lie in it."""
+    first = 0
+    for number, sentence in enumerate(document.sentences, 1):
+        if sentence.stop - document.sentences[first].first >= words or number == len(
+            document.sentences
+        ):
+            yield _stretch(document, first, number)
+            first = number
+
+
+def main_characters(document: Document, count: int) -> Document:
+    """Only the most mentioned entities, as in the corpora of whole books."""
+    ranked = sorted(document.entities, key=lambda entity: -len(entity.mentions))
+    return document.with_entities(ranked[:count])
+
+
+class NameShare(NamedTuple):
+    entity: int  # the entity that holds most of the name's occurrences
+    share: float
+    occurrences: int
+
+
+def name_shares(document: Document, names: Iterable[str]) -> dict[str, NameShare]:
+    """Where each name's occurrences went. One counts for the shortest mention that covers it.
+
+    An occurrence that no mention covers is in no entity, and lowers the share.
+    """
+    places = {
+        name: [index for index, word in enumerate(document.words) if word.text == name]
+        for name in names
+    }
+    holder = {}
+    members = ((mention, entity.id) for entity in document.entities for mention in entity.mentions)
+    for mention, entity in sorted(members, key=lambda pair: -len(pair[0].words)):
+        holder.update(dict.fromkeys(mention.words, entity))
+    shares = {}
+    for name, indices in places.items():
+        found = Counter(holder[index] for index in indices if index in holder).most_common(1)
+        entity, count = found[0] if found else (-1, 0)
+        shares[name] = NameShare(entity, count / max(len(indices), 1), len(indices))
+    return shares
+
+
+def _stretch(document: Document, first: int, stop: int) -> Document:
+    sentences = document.sentences[first:stop]
+    low, high = sentences[0].first, sentences[-1].stop
+    origin = document.words[low].start
+    words = tuple(
+        word._replace(start=word.start - origin, end=word.end - origin, syntax=None, id=None)
+        for word in document.words[low:high]
+    )
+    piece = Document(
+        document.text[origin : document.words[high - 1].end],
+        f"{document.id}:{first}",
+        words,
+        tuple(each._replace(first=each.first - low, stop=each.stop - low) for each in sentences),
+        language=document.language,
+        genre=document.genre,
+    )
+
+    def moved(entity: Entity) -> Entity:
+        mentions = tuple(
+            piece.mention([i - low for i in each.words], each.head and each.head - low)
+            for each in entity.mentions
+            if low <= each.words[0] and each.words[-1] < high
+        )
+        return replace(entity, mentions=mentions)
+
+    return piece.with_entities(map(moved, document.entities))

@@ -1,0 +1,220 @@
+"""The compiled part of resolving: windows to words, and spans to decisions."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array
+
+from entcoref.encoder.adapter import adapted
+from entcoref.encoder.modeling import States, Weights, in_precision
+from entcoref.encoder.running import Frozen, FrozenLayers, padded_length, run_layers
+from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
+from entcoref.model.annotation import joined, placed
+from entcoref.model.config import DecodingConfig
+from entcoref.model.memory import Memory, take
+from entcoref.model.mentions import UNKNOWN, Mentions, Spans, Traits
+from entcoref.model.network import Network
+from entcoref.model.ranking import Decision, EntityRanker
+from entcoref.model.storage import Model
+from entcoref.model.words import Words
+
+
+class Encoded(NamedTuple):
+    """A window that the device has been asked to encode, and where in its batch it lies."""
+
+    window: Window
+    place: Place
+    words: Words
+    batch_scores: Array
+
+    def scores(self) -> np.ndarray:
+        """The detector's scores, a row for each word. Waits for the device."""
+        return np.asarray(self.batch_scores)[self.place.row, self.place.offset + self.window.starts]
+
+
+class Found(NamedTuple):
+    """A window's mentions in text order. Positions count a document's overt words."""
+
+    candidate: Any  # an index into the spans that were proposed
+    head: Any
+    first: Any
+    last: Any
+    zero: Any
+    traits: Traits
+    presence: Any  # the probability that this is a mention
+    decision: Decision | None  # from an entity model
+    mentions: Mentions | None  # for the architectures that decide once they have seen them all
+
+
+class Engine:
+    """Reads windows in `lanes`: a lane is one document's place in a batch of memories."""
+
+    def __init__(self, model: Model, precision: str, frozen: Frozen | None = None) -> None:
+        self.model = model
+        self._frozen = frozen or FrozenLayers(model.pretrained, precision)
+        config = model.config.encoder
+        first = config.layers - config.trained_layers
+        self._trained = [
+            _merge(model.pretrained.layer(first + i), model.network.adapter.stacked(), i, precision)
+            for i in range(config.trained_layers)
+        ]
+
+    def blank(self, lanes: int) -> Memory | None:
+        """The memories before the first word, if the architecture has any."""
+        if self._blank is None or lanes == 1:
+            return self._blank
+        return jax.tree.map(lambda array: jnp.repeat(array, lanes, 0), self._blank)
+
+    @cached_property
+    def _blank(self) -> Memory | None:
+        linker, slots = self.model.network.linker, self.model.config.decoding.slots
+        if not isinstance(linker, EntityRanker):
+            return None
+        outline = jax.eval_shape(lambda: linker.blank(slots))
+        return jax.device_put(jax.tree.map(lambda a: np.zeros((1, *a.shape), a.dtype), outline))
+
+    def encode(self, windows: Sequence[Window], style: int, lanes: int) -> list[Encoded]:
+        """Start encoding windows of different documents, and return without waiting.
+
+        With one lane, short windows share rows. With more, each has a row of one batch.
+        """
+        limit = self.model.config.encoder.window
+        if lanes > 1:
+            places = [Place(row, 0) for row in range(len(windows))]
+            return self._encode(windows, places, style, lanes)
+        order = sorted(range(len(windows)), key=lambda i: -windows[i].length)
+        rows: dict[int, list[tuple[int, Place]]] = {}
+        for i, place in zip(
+            order, pack([windows[i].length for i in order], limit, []), strict=True
+        ):
+            rows.setdefault(place.row, []).append((i, Place(0, place.offset)))
+        encoded: dict[int, Encoded] = {}
+        for row in rows.values():
+            indices, places = map(list, zip(*row, strict=True))
+            done = self._encode([windows[i] for i in indices], places, style, 1)  # type: ignore
+            encoded.update(zip(indices, done, strict=True))  # type: ignore[arg-type]
+        return [encoded[i] for i in range(len(windows))]
+
+    def _encode(
+        self, windows: Sequence[Window], places: Sequence[Place], style: int, count: int
+    ) -> list[Encoded]:
+        network, limit = self.model.network, self.model.config.encoder.window
+        pairs = list(zip(windows, places, strict=True))
+        length = padded_length(max(place.offset + each.length for each, place in pairs), limit)
+        rows = jax.device_put(lay_out([(*pair, style) for pair in pairs], count, length))
+        states = self._frozen(rows)
+        if self._trained:
+            states = _mark(network, states, rows)
+            states = run_layers(self._trained, states, rows.segment, self.model.pretrained.geometry)
+        words, scores = _read_words(network, states, rows, limit)
+        return [Encoded(*pair, words, scores) for pair in pairs]
+
+    def decide(
+        self, memory: Memory | None, lanes: Sequence[tuple[Encoded, Spans] | None]
+    ) -> tuple[Memory | None, list[Found | None]]:
+        """Give the proposed spans of each lane's window to entities. None is an idle lane."""
+        busy = [lane for lane in lanes if lane]
+        size = _padded_count(max(len(spans.head) for _, spans in busy))
+        rows = np.array([lane[0].place.row if lane else 0 for lane in lanes], np.int32)
+        padded = [
+            joined([placed(lane[1], lane[0].window, lane[0].place.offset)] if lane else [], size)
+            for lane in lanes
+        ]
+        spans = Spans(*map(np.stack, zip(*padded, strict=True)))
+        decoding = self.model.config.decoding
+        memory, *result = _decide(
+            self.model.network, memory, busy[0][0].words, rows, spans, decoding
+        )
+        counts, found = jax.device_get(result)
+        return memory, [
+            take(found, (i, slice(counts[i]))) if lane else None for i, lane in enumerate(lanes)
+        ]
+
+
+def _padded_count(count: int) -> int:
+    """The few lengths of scan that are ever compiled."""
+    smallest = (16, 64, 160) if jax.default_backend() == "cpu" else ()
+    return next(
+        (each for each in smallest if count <= each), max(256, 1 << (count - 1).bit_length())
+    )
+
+
+@partial(jax.jit, static_argnames="precision")
+def _merge(weights: Weights, changes: Weights, index: int, precision: str) -> Weights:
+    return in_precision(adapted(weights, take(changes, index)), precision)
+
+
+@jax.jit
+def _mark(network: Network, states: States, rows: Rows) -> States:
+    return states + network.marks(rows)
+
+
+@partial(jax.jit, static_argnames="length")
+def _read_words(network: Network, states: States, rows: Rows, length: int) -> tuple[Words, Array]:
+    """Words are padded to one length, so that `_decide` need not be compiled for each."""
+    words = network.words(states, rows)
+
+    def widen(array: Array) -> Array:
+        return jnp.pad(array, [(0, 0), (0, length - array.shape[1])] + [(0, 0)] * (array.ndim - 2))
+
+    return jax.tree.map(widen, words), jax.vmap(network.detector.scores)(words)
+
+
+@partial(jax.jit, static_argnames="decoding")
+def _decide(
+    network: Network,
+    memory: Memory | None,
+    words: Words,
+    rows: Array,
+    spans: Spans,
+    decoding: DecodingConfig,
+) -> tuple[Memory | None, Array, Found]:
+    lanes = memory, take(words, rows), spans
+    decide = partial(_decide_lane, network, decoding)
+    if len(rows) > 1:
+        return jax.vmap(decide)(*lanes)
+    return take(decide(*take(lanes, 0)), None)  # without vmap, padding is skipped and not scored
+
+
+def _decide_lane(
+    network: Network, decoding: DecodingConfig, memory: Memory | None, words: Words, spans: Spans
+) -> tuple[Memory | None, Array, Found]:
+    guessed = (spans.first == UNKNOWN) & (spans.zero == 0)
+    spans = _untangled(network.complete(words, spans), guessed)
+    order = jnp.lexsort((-spans.last, spans.zero, spans.zero == 0, spans.first, ~spans.valid))
+    spans = take(spans, order)
+    mentions, traits = network.mentions(words, spans)
+    decision = None
+    if isinstance(network.linker, EntityRanker) and memory is not None:
+        memory, decision = network.linker.read(memory, mentions, decoding)
+    head, first, last = (words.position[place] for place in spans[:3])
+    chosen = Traits(mentions.kind, traits.number.argmax(-1), traits.type.argmax(-1))
+    presence = jax.nn.sigmoid(spans.logit / decoding.temperature)
+    kept = mentions if decision is None else None
+    found = Found(order, head, first, last, spans.zero, chosen, presence, decision, kept)
+    return memory, spans.valid.sum(), found
+
+
+def _untangled(spans: Spans, guessed: Array) -> Spans:
+    """A guessed span that crosses or equals a surer one shrinks to its head; a repeat then goes."""
+    order = jnp.arange(len(guessed))
+    surer = spans.logit > spans.logit[:, None]
+    surer |= (spans.logit == spans.logit[:, None]) & (order < order[:, None])
+    rivals = surer & spans.valid & (spans.zero == 0) & guessed[:, None]
+
+    def equal(spans: Spans) -> Array:
+        return (spans.first == spans.first[:, None]) & (spans.last == spans.last[:, None])
+
+    first, last = spans.first[:, None], spans.last[:, None]
+    crossing = (first < spans.first) & (spans.first <= last) & (last < spans.last)
+    other_head = spans.head != spans.head[:, None]
+    shrinks = (rivals & (crossing | crossing.T | equal(spans) & other_head)).any(-1)
+    spans = spans._replace(
+        first=jnp.where(shrinks, spans.head, spans.first),
+        last=jnp.where(shrinks, spans.head, spans.last),
+    )
+    return spans._replace(valid=spans.valid & ~(rivals & equal(spans)).any(-1))

@@ -1,0 +1,180 @@
+"""One document on its way through the engine, and the document that comes out."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import jax
+import numpy as np
+
+from entcoref.document import Document, Entity, Mention, Syntax, Word
+from entcoref.encoder.windows import Window, windows_of
+from entcoref.errors import FormatError
+from entcoref.inference.engine import Encoded, Found
+from entcoref.inference.proposals import propose
+from entcoref.model.annotation import Marked, Outline, spans_of
+from entcoref.model.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
+from entcoref.model.ranking import NONE
+from entcoref.model.storage import Model
+from entcoref.text.segmenter import segment
+
+
+class Reading:
+    def __init__(self, model: Model, source: str | Document, gold: bool, add_zeros: bool) -> None:
+        if not isinstance(source, str | Document):
+            raise FormatError(f"expected a string or a Document, not {type(source).__name__}")
+        document = Document(source) if isinstance(source, str) else source
+        if gold and not document.words and document.text.strip():
+            raise FormatError(f"{document.id}: raw text has no gold mentions; give annotated input")
+        if document.language is None:
+            document = replace(document, language=model.config.language)
+        if not document.words:
+            document, add_zeros = segment(document), True
+        self._model, self._gold, self._add_zeros = model, gold, add_zeros
+        self._outline = Outline(document)
+        self._found: list[Found] = []
+        self._marked: list[Marked] = []  # what was proposed for the window that is being read
+        self._given: list[Mention] = []
+        self._windows = windows_of(document, model.pretrained.subwords, model.config.encoder)
+        self.size = len(document.words)
+
+    def next_window(self) -> Window | None:
+        return next(self._windows, None)
+
+    def propose(self, encoded: Encoded) -> Spans:
+        """The spans to decide on. Only with gold mentions is the annotation looked at."""
+        window, outline = encoded.window, self._outline
+        if self._gold:
+            self._marked = outline.marked_in(window)
+            return spans_of(self._marked, window)
+        empties = [
+            (each.anchor - window.first_word, each.zero) for each in outline.empties_in(window)
+        ]
+        indices = outline.overt[window.first_word : window.stop_word]
+        words = {index: outline.document.words[index] for index in indices}
+        return propose(
+            self._model, encoded.scores(), add_zeros=self._add_zeros, empties=empties, words=words
+        )
+
+    def record(self, found: Found) -> None:
+        self._found.append(found)
+        if self._gold:
+            self._given += [self._marked[index].mention for index in found.candidate]
+
+    def finish(self) -> Document:
+        """A new document with the entities that were found."""
+        if not any(len(found.head) for found in self._found):
+            return replace(self._outline.document, entities=())
+        found = jax.tree.map(lambda *parts: np.concatenate(parts), *self._found)
+        document, shapes = self._shapes(found)
+        if found.decision is None:
+            linker, decoding = self._model.network.linker, self._model.config.decoding
+            unscored = list(_mentions(document, shapes, found, found.presence))
+            labels, scores = linker.cluster(found.mentions, unscored, document, decoding)
+        else:
+            labels, scores = _after_merges(found), found.decision.score * found.presence
+        members: dict[int, list[Mention]] = defaultdict(list)
+        votes: dict[int, list[int]] = defaultdict(list)
+        mentions = _mentions(document, shapes, found, np.asarray(scores))
+        traits = found.traits.kind.tolist(), found.traits.type.tolist()
+        for label, mention, kind, type in zip(labels, mentions, *traits, strict=True):
+            if label != NONE:
+                members[label].append(mention)
+                votes[label] += [type] * (2 if kind <= NOMINAL else 1)
+        entities = (
+            Entity(number, tuple(members[label]), TYPES[_commonest(votes[label])])
+            for number, label in enumerate(members)
+        )
+        return replace(document, entities=tuple(entities))
+
+    def _shapes(self, found: Found) -> tuple[Document, list[tuple[Any, int]]]:
+        """The document with the zeros that were added, and each mention's words and head in it."""
+        document, overt = self._outline.document, self._outline.overt
+        rows = list(zip(*(column.tolist() for column in found[1:5]), strict=True))
+        if self._gold:
+            return document, [
+                (given.words, _head_of(given, overt[head], zero))
+                for given, (head, _, _, zero) in zip(self._given, rows, strict=True)
+            ]
+        empties = {empty[:2]: empty.index for empty in self._outline.empties}
+        added = {
+            overt[head]: overt[verb]
+            for head, _, verb, zero in rows
+            if zero and (head, zero) not in empties
+        }
+        moved: Callable[[int], int] = int
+        if added:
+            document, moved = _with_zeros(document, added)
+        shapes: list[tuple[Any, int]] = []
+        for head, first, last, zero in rows:
+            if zero:
+                given = empties.get((head, zero))
+                index = moved(overt[head]) - 1 if given is None else moved(given)
+                shapes.append(((index,), index))
+            else:
+                words = range(moved(overt[first]), moved(overt[last]) + 1)
+                shapes.append((words, moved(overt[head])))
+        return document, shapes
+
+
+def _mentions(
+    document: Document, shapes: list[tuple[Any, int]], found: Found, scores: np.ndarray
+) -> Iterator[Mention]:
+    columns = scores.tolist(), found.traits.kind.tolist(), found.traits.number.tolist()
+    firsts = [sentence.first for sentence in document.sentences]
+    for (words, head), score, kind, number in zip(shapes, *columns, strict=True):
+        start, end = document.words[words[0]].start, document.words[words[-1]].end
+        sentence = bisect_right(firsts, words[0]) - 1
+        traits: Any = round(score, 4), KINDS[kind], NUMBERS[number]
+        yield Mention(start, end, document.text[start:end], tuple(words), head, sentence, *traits)
+
+
+def _head_of(given: Mention, found: int, zero: int) -> int:
+    if given.head is not None:
+        return given.head
+    return given.words[0] if zero else found
+
+
+def _commonest(votes: list[int]) -> int:
+    return votes[0] if len(votes) <= 2 else Counter(votes).most_common(1)[0][0]
+
+
+def _after_merges(found: Found) -> list[int]:
+    """Each mention's entity, once all merges are known. An entity is merged into an older one."""
+    assert found.decision is not None
+    entity, absorbed = found.decision.entity, found.decision.absorbed
+    final = np.arange(entity.max() + 1)
+    for index in np.flatnonzero(absorbed != NONE)[::-1]:
+        final[absorbed[index]] = final[entity[index]]
+    return final[entity].tolist()
+
+
+def _with_zeros(document: Document, verbs: dict[int, int]) -> tuple[Document, Callable[[int], int]]:
+    """Put an empty node before each word in `verbs`. Also gives each old word's new index."""
+    anchors = sorted(verbs)
+
+    def moved(index: int) -> int:
+        return index + bisect_right(anchors, index)
+
+    def follow(parent: int | None) -> int | None:
+        return None if parent is None else moved(parent)
+
+    words = []
+    for index, word in enumerate(document.words):
+        if index in verbs:
+            subject = Syntax(upos="PRON", deps=((moved(verbs[index]), "nsubj"),))
+            words.append(Word("_", word.start, word.start, empty=True, syntax=subject))
+        if syntax := word.syntax:
+            deps = tuple((follow(parent), relation) for parent, relation in syntax.deps)
+            word = word._replace(syntax=syntax._replace(parent=follow(syntax.parent), deps=deps))
+        words.append(word)
+    sentences = tuple(
+        each._replace(
+            first=each.first + bisect_left(anchors, each.first),
+            stop=each.stop + bisect_left(anchors, each.stop),
+        )
+        for each in document.sentences
+    )
+    return replace(document, words=tuple(words), sentences=sentences), moved

@@ -1,0 +1,53 @@
+"""Everything that is trained, and so all that a model's file holds."""
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jaxtyping import Array
+
+from entcoref.encoder.adapter import Adapter
+from entcoref.encoder.params import Pretrained
+from entcoref.model.config import NetworkConfig
+from entcoref.model.mentions import UNKNOWN, MentionReader, Spans
+from entcoref.model.protocols import ARCHITECTURES, DETECTORS, Architecture, Detector, find
+from entcoref.model.words import Marks, WordReader, Words
+
+
+class Network(nnx.Module):
+    def __init__(self, config: NetworkConfig, pretrained: Pretrained, rngs: nnx.Rngs) -> None:
+        encoder, width = pretrained.config, pretrained.geometry.width
+        if encoder.trained_layers:
+            self.marks = Marks(width)  # added below the first trained layer
+            self.adapter = Adapter(
+                pretrained.shapes, encoder.trained_layers, encoder.lora_rank, rngs
+            )
+        self.words = WordReader(width, config.word_size, rngs)
+        self.mentions = MentionReader(config, rngs)
+        detector = find(config.detector, DETECTORS, Detector, "model.detector")
+        linker = find(config.architecture, ARCHITECTURES, Architecture, "model.architecture")
+        self.detector: Detector = detector(config, rngs)
+        self.linker: Architecture = linker(config, rngs)
+
+    def complete(self, words: Words, spans: Spans) -> Spans:
+        """Find the ends of the spans that have only a head, and the heads of those without."""
+        spans = self.detector.complete(words, spans)
+        found = self.mentions.head_logits(words, spans).argmax(-1)
+        return spans._replace(head=jnp.where(spans.head == UNKNOWN, found, spans.head))
+
+
+def named_arrays(tree: Any) -> dict[str, Array]:
+    """The arrays of a network, or of any tree, under names such as `words.project.kernel`."""
+    return {_name(path): array for path, array in jax.tree.leaves_with_path(tree)}
+
+
+def with_arrays(tree: Any, arrays: dict[str, Any]) -> Any:
+    """A tree of the same shape that holds `arrays`. The inverse of `named_arrays`."""
+    return jax.tree.map_with_path(lambda path, _: arrays[_name(path)], tree)
+
+
+def _name(path: tuple[Any, ...]) -> str:
+    # How Flax wraps a parameter's array is no part of our format.
+    name = jax.tree_util.keystr(path, simple=True, separator=".")
+    return name.removesuffix(".value")

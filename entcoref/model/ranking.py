@@ -1,0 +1,149 @@
+"""Entity ranking: each mention goes to the best entity in memory, or opens a new one."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import optax
+from flax import nnx
+from jaxtyping import Array, Bool, Float, Int
+
+from entcoref.model.config import DecodingConfig, NetworkConfig
+from entcoref.model.memory import Memory, Slot, Writer, select, take, tally_of, vacancy
+from entcoref.model.mentions import IMPOSSIBLE, PRONOUN, Mentions
+from entcoref.model.protocols import Architecture, Gold
+from entcoref.model.scoring import Fit, Query, Scorer
+
+NONE = -1
+REACH = 6  # how many of an entity's mentions the gradient flows back through
+
+
+class Choice(NamedTuple):
+    slot: Int[Array, ""]
+    opens: Bool[Array, ""]
+    twin: Int[Array, ""]  # a slot that turns out to hold the same entity, or NONE
+    score: Float[Array, ""]
+
+
+class Decision(NamedTuple):
+    entity: Int[Array, "*mentions"]
+    absorbed: Int[Array, "*mentions"]  # an entity that is merged into `entity`, or NONE
+    score: Float[Array, "*mentions"]
+
+
+class EntityRanker(Architecture):
+    incremental = True
+
+    def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
+        self.writer = Writer(config, rngs)
+        self.scorer = Scorer(config, rngs)
+
+    # Decoding: one mention after another.
+
+    def blank(self, slots: int) -> Memory:
+        """The memory before the first word."""
+        ids = jnp.zeros(slots, jnp.int32)
+        return Memory(self.writer.free(slots), ids, jnp.zeros((), jnp.int32), jnp.zeros((2, 2)))
+
+    def read(
+        self, memory: Memory, mentions: Mentions, decoding: DecodingConfig
+    ) -> tuple[Memory, Decision]:
+        """Decide on a window's mentions."""
+
+        def step(memory: Memory, query: Query) -> tuple[Memory, Decision]:
+            skip = Choice(jnp.int32(0), jnp.bool(False), jnp.int32(NONE), jnp.float32(0))
+            choice = jax.lax.cond(
+                query.mention.valid, lambda: self.choose(memory, query, decoding), lambda: skip
+            )
+            return self.remember(memory, query.mention, choice)
+
+        return jax.lax.scan(step, memory, self.scorer.query(mentions))
+
+    def fit(self, memory: Memory, query: Query) -> Fit:
+        """Score one mention against every entity in memory, and against a new one."""
+        live = memory.slots.size > 0
+        return take(self.scorer(take(query, None), memory.slots, live[None], memory.tally[None]), 0)
+
+    def choose(self, memory: Memory, query: Query, decoding: DecodingConfig) -> Choice:
+        """The best entity, unless a new one is likelier."""
+        fit, slots = self.fit(memory, query), memory.slots
+        chances = jax.nn.softmax(jnp.append(fit.link, fit.new) / decoding.temperature)
+        best = fit.link.argmax()
+        opens = (fit.new >= fit.link[best]) | (chances[best] < decoding.link_threshold)
+
+        # A name or a noun that surely belongs to two entities shows that they are one.
+        rival = fit.same.at[best].set(IMPOSSIBLE).argmax()
+        sure = jax.nn.sigmoid(jnp.minimum(fit.same[best], fit.same[rival]))
+        merges = ~opens & (query.mention.kind < PRONOUN) & (sure > decoding.merge_threshold)
+        merges &= rival != best
+        swap = merges & (slots.size[rival] > slots.size[best])
+        kept, twin = jnp.where(swap, rival, best), jnp.where(swap, best, rival)
+
+        return Choice(
+            slot=jnp.where(opens, vacancy(slots, query.mention.start), kept),
+            opens=opens,
+            twin=jnp.where(merges, twin, NONE),
+            score=jnp.where(opens, chances[-1], chances[best] + merges * chances[rival]),
+        )
+
+    def remember(
+        self, memory: Memory, mention: Mentions, choice: Choice
+    ) -> tuple[Memory, Decision]:
+        """Put the mention into the chosen slot. Padding changes nothing."""
+        old = take(memory.slots, choice.slot)
+        merges = choice.twin != NONE
+        before = old._replace(kinds=old.kinds + merges * memory.slots.kinds[choice.twin])
+        new = self.writer(select(choice.opens, self.writer.free(), before), mention)
+        new = select(mention.valid, new, old)
+        slots = jax.tree.map(lambda each, one: each.at[choice.slot].set(one), memory.slots, new)
+        slots = slots._replace(kinds=slots.kinds.at[choice.twin].multiply(1.0 - merges))
+        pair = memory.ids[jnp.stack([choice.slot, jnp.where(merges, choice.twin, choice.slot)])]
+        entity = jnp.where(choice.opens, memory.opened, pair.min())  # the older id lives on
+        ids = memory.ids.at[choice.slot].set(entity)
+        tally = memory.tally + mention.valid * tally_of(mention.kind, choice.opens)
+        decision = Decision(entity, jnp.where(merges, pair.max(), NONE), choice.score)
+        return Memory(slots, ids, memory.opened + choice.opens, tally), decision
+
+    # Training: the decisions are known beforehand, so all mentions are scored at once.
+
+    def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
+        fit = self.fit_all(mentions, gold)
+        live = fit.link > IMPOSSIBLE
+        right = live & (gold.owner == gold.entity[:, None])
+        logits = jnp.column_stack([fit.link, fit.new])
+        wanted = jnp.column_stack([right, ~right.any(-1)])
+        ranking = jax.nn.logsumexp(logits, -1)
+        ranking -= jax.nn.logsumexp(jnp.where(wanted, logits, IMPOSSIBLE), -1)
+        sameness = (optax.sigmoid_binary_cross_entropy(fit.same, right * 1.0) * live).sum(-1)
+        return jnp.where(mentions.valid & gold.scored, ranking + 0.1 * sameness, 0).sum()
+
+    def fit_all(self, mentions: Mentions, gold: Gold) -> Fit:
+        """Score each mention against the slots as they stood then. Column j is mention j's slot."""
+        earlier = gold.earlier(mentions)
+        count = len(earlier)
+        order = jnp.arange(count)
+        following = jnp.where(gold.previous[:, None] == order, order[:, None], count).min(0)
+        parts = tally_of(mentions.kind, gold.previous == NONE)
+        tally = (earlier @ parts.reshape(count, -1)).reshape(parts.shape)
+        live = earlier & (order[:, None] <= following)
+        return self.scorer(self.scorer.query(mentions), self._replay(mentions, gold), live, tally)
+
+    def _replay(self, mentions: Mentions, gold: Gold) -> Slot:
+        """The slot of each mention just after it was written.
+
+        Writing all mentions at once settles one more link of every chain each time. That runs to
+        the end of the longest chain without a gradient, and then REACH more times with one.
+        """
+        free = self.writer.free(len(gold.previous))
+        first = gold.previous == NONE
+
+        def write(writer: Writer, mentions: Mentions, slots: Slot) -> Slot:
+            return jax.vmap(writer)(select(first, free, take(slots, gold.previous)), mentions)
+
+        fixed = jax.lax.stop_gradient((self.writer, mentions))
+        slots, _ = jax.lax.while_loop(
+            lambda state: ~state[1].all(),
+            lambda state: (write(*fixed, state[0]), first | state[1][gold.previous]),
+            (free, first),
+        )
+        return jax.lax.fori_loop(0, REACH, lambda _, old: write(self.writer, mentions, old), slots)

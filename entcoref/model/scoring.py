@@ -1,0 +1,142 @@
+"""How well mentions fit entities. Training and decoding both call this."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jaxtyping import Array, Bool, Float
+
+from entcoref.model.config import NetworkConfig
+from entcoref.model.memory import Slot
+from entcoref.model.mentions import (
+    HEAD_KEY,
+    IMPOSSIBLE,
+    KEYS,
+    KINDS,
+    PRONOUN_KEY,
+    STRING_KEY,
+    WORD_KEYS,
+    Mentions,
+)
+from entcoref.model.words import steps
+
+HEADS = 4
+PLACING, SPELLING, SIZING = 17, 2 * (2 * WORD_KEYS + KEYS - WORD_KEYS) + 6, 4 * len(KINDS) + 5
+
+
+class Query(NamedTuple):
+    """The part of scoring that does not depend on the memory, and so stays outside the scan."""
+
+    mention: Mentions
+    probes: Float[Array, "*mentions traces heads part"]
+    hidden: Float[Array, "*mentions pair"]
+    fresh: Float[Array, "*mentions pair"]
+
+
+class Fit(NamedTuple):
+    """Logits. `link` and `new` compete in one softmax; `same` judges each slot on its own."""
+
+    link: Float[Array, "mentions slots"]
+    new: Float[Array, " mentions"]
+    same: Float[Array, "mentions slots"]
+
+
+class Scorer(nnx.Module):
+    """A bilinear term for each trace, and a small network over those terms and plain features."""
+
+    def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
+        self.config = config
+        size, pair, traces = config.mention_size, config.pair_size, len(config.traces)
+        self.probe = nnx.Linear(size, traces * size, rngs=rngs)
+        self.ask = nnx.Linear(size, 2 * pair, rngs=rngs)
+        features = traces * HEADS + PLACING + SPELLING * config.lexicon
+        self.pair = nnx.Linear(features, pair, use_bias=False, rngs=rngs)
+        self.sizing = nnx.Linear(SIZING, pair, use_bias=False, rngs=rngs)
+        self.verdict = nnx.Linear(pair, 2, rngs=rngs)
+        self.new = nnx.Linear(pair, 1, rngs=rngs)
+        if config.novelty:
+            self.novelty = nnx.Linear(2, pair, use_bias=False, rngs=rngs)
+
+    def query(self, mentions: Mentions) -> Query:
+        count, traces = len(mentions.vector), len(self.config.traces)
+        probes = self.probe(mentions.vector).reshape(count, traces, -1) + mentions.vector[:, None]
+        hidden, fresh = jnp.split(self.ask(mentions.vector), 2, -1)
+        return Query(mentions, probes.reshape(count, traces, HEADS, -1), hidden, fresh)
+
+    def __call__(
+        self,
+        query: Query,
+        slots: Slot,
+        live: Bool[Array, "mentions slots"],
+        tally: Float[Array, "mentions 2 2"],
+    ) -> Fit:
+        likeness = _likeness(query.probes, slots.traces)
+        features = [likeness, _placing(query.mention, slots)]
+        if self.config.lexicon:
+            features.append(_spelling(query.mention, slots, live))
+        hidden = 2 * self.pair(jnp.concatenate(features, -1)) + query.hidden[:, None] / 2
+        hidden += slots.summary / 2 + self.sizing(_sizing(slots))
+        link, same = jnp.moveaxis(self.verdict(jax.nn.relu(hidden)), -1, 0)
+        link += likeness.sum(-1) * len(self.config.traces) ** -0.5
+        fresh = query.fresh
+        if self.config.novelty:
+            # A text that keeps returning to the same few entities will probably go on doing so.
+            fresh += self.novelty(jnp.log((tally[..., 1] + 2) / (tally[..., 0] + 4)).clip(-3.5))
+        new = self.new(jax.nn.relu(fresh))[:, 0] + 3
+        # `same` starts from what ranking has learnt, and must not bend it.
+        same += jax.lax.stop_gradient(link - new[:, None])
+        return Fit(jnp.where(live, link, IMPOSSIBLE), new, jnp.where(live, same, IMPOSSIBLE))
+
+
+def _likeness(probes: Array, traces: Array) -> Float[Array, "mentions slots features"]:
+    traces = traces.reshape(len(traces), *probes.shape[1:])
+    if len(probes) == 1:  # for one mention, a product would first transpose the whole memory
+        products = (probes[:, None] * traces).sum(-1)
+    else:
+        products = jnp.einsum("mthd,sthd->msth", probes, traces)
+    return products.reshape(len(probes), len(traces), -1) / probes.shape[-1] ** 0.75
+
+
+def _placing(mention: Mentions, slots: Slot) -> Float[Array, "mentions slots features"]:
+    """Where each entity was last mentioned, and by whom."""
+    gap = mention.start[:, None] - slots.end
+    spoken = (mention.speaker[:, None] != 0) & (slots.speaker != 0)
+    same_speaker = mention.speaker[:, None] == slots.speaker
+    flags = [
+        gap <= 0,
+        mention.start[:, None] == slots.start,
+        spoken & same_speaker,
+        spoken & ~same_speaker,
+    ]
+    sentences = mention.sentence[:, None] - slots.sentence
+    return jnp.concatenate([steps(gap - 1, 9), steps(sentences, 4), jnp.stack(flags, -1)], -1)
+
+
+def _spelling(mention: Mentions, slots: Slot, live: Array) -> Float[Array, "mentions slots keys"]:
+    """How often each entity has been called what the mention is called."""
+
+    def count(key: int, fields: slice) -> Array:
+        equal = mention.keys[:, key, None, None, None] == slots.keys[:, fields]
+        return (equal * slots.counts[:, fields]).sum((-1, -2))
+
+    alike = {key: count(key, slice(key, key + 1)) for key in (HEAD_KEY, *range(WORD_KEYS, KEYS))}
+    counts = [*alike.values()]
+    counts += [count(key, slice(0, 1)) for key in range(1, WORD_KEYS)]
+    counts += [count(key, slice(1, WORD_KEYS)) for key in range(WORD_KEYS)]
+    shares = []
+    for key in HEAD_KEY, STRING_KEY, PRONOUN_KEY:
+        # Is it this entity's usual name, and is this the entity that usually has that name?
+        shares.append(alike[key] / jnp.maximum(slots.counts[:, key].sum(-1), 1))
+        shares.append(alike[key] / jnp.maximum((alike[key] * live).max(-1, keepdims=True), 1))
+    stacked = jnp.stack(counts, -1)
+    saturating = [jnp.minimum(stacked, 1), jnp.minimum(stacked, 8) / 8]
+    return jnp.concatenate([*saturating, jnp.minimum(jnp.stack(shares, -1), 1)], -1)
+
+
+def _sizing(slots: Slot) -> Float[Array, "slots features"]:
+    """How often each entity has been mentioned, and in what ways."""
+    kinds = steps(slots.kinds, 3).reshape(len(slots.kinds), -1)
+    return jnp.concatenate(
+        [kinds, jax.nn.one_hot(slots.kind, len(KINDS)), steps(slots.size, 5)], -1
+    )

@@ -1,0 +1,121 @@
+"""A model on disk: `config.json` beside `model.safetensors`. Nothing is ever unpickled."""
+
+import hashlib
+import json
+import os
+import re
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import jax
+import numpy as np
+import safetensors.numpy
+from flax import nnx
+from safetensors import SafetensorError
+
+from entcoref.encoder.hub import fetch
+from entcoref.encoder.params import Pretrained, open_pretrained
+from entcoref.errors import ConfigError, ModelError
+from entcoref.files import replacing
+from entcoref.model.config import ModelConfig
+from entcoref.model.network import Network, named_arrays, with_arrays
+from entcoref.settings import fill
+
+FORMAT_VERSION = 1
+BUNDLED = Path(__file__).parents[1] / "pretrained"
+CONFIG, WEIGHTS = "config.json", "model.safetensors"
+
+
+@dataclass(frozen=True)
+class Model:
+    config: ModelConfig
+    pretrained: Pretrained
+    network: Network
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells apart two models whose memories mean different things."""
+        digest = hashlib.sha256()
+        for _, array in sorted(named_arrays(self.network).items()):
+            digest.update(np.asarray(array).tobytes())
+        return digest.hexdigest()
+
+
+def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
+    """Write a model. With `half` its weights take 16 bits each."""
+    arrays = {name: np.asarray(array) for name, array in named_arrays(model.network).items()}
+    if half:
+        arrays = {
+            name: array.astype(np.float16) if array.dtype == np.float32 else array
+            for name, array in arrays.items()
+        }
+    folder.mkdir(parents=True, exist_ok=True)
+    with replacing(folder / WEIGHTS) as scratch:
+        scratch.write_bytes(safetensors.numpy.save(arrays))
+    with replacing(folder / CONFIG) as scratch:
+        stored = {"format_version": FORMAT_VERSION, **asdict(model.config)}
+        scratch.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
+
+
+def load_model(name: str | os.PathLike[str]) -> Model:
+    """Open a bundled model, a model's folder, or a model on the Hub."""
+    folder = _locate(name)
+    try:
+        config = _read_config(folder / CONFIG)
+        pretrained = open_pretrained(config.encoder)
+        outline = jax.eval_shape(lambda: Network(config.model, pretrained, nnx.Rngs(0)))
+    except ConfigError as error:
+        raise ModelError(f"{folder / CONFIG}: {error}") from None
+    try:
+        stored = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
+    except SafetensorError as error:
+        raise ModelError(f"{folder / WEIGHTS} is damaged: {error}") from None
+    wanted = named_arrays(outline)
+    for key in sorted(wanted.keys() | stored.keys()):
+        if key not in wanted or key not in stored or wanted[key].shape != stored[key].shape:
+            raise ModelError(f"{folder / WEIGHTS} does not fit {CONFIG}: they differ on {key}")
+        stored[key] = stored[key].astype(wanted[key].dtype)
+        if not np.isfinite(stored[key]).all():
+            raise ModelError(f"{folder / WEIGHTS} is damaged: {key} is not finite")
+    network = with_arrays(outline, jax.device_put(stored))
+    return Model(replace(config, encoder=pretrained.config), pretrained, network)
+
+
+def load_config(name: str | os.PathLike[str]) -> ModelConfig:
+    """A model's settings, without its weights."""
+    return _read_config(_locate(name) / CONFIG)
+
+
+def _locate(name: str | os.PathLike[str]) -> Path:
+    bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{CONFIG}"))
+    folder = BUNDLED / name if name in bundled else Path(name)
+    if folder.is_dir():
+        for file in CONFIG, WEIGHTS:
+            if not (folder / file).is_file():
+                raise ModelError(f"{folder} is not a model folder: it has no {file}")
+        return folder
+    choices = f"use {', '.join(bundled)}, a model's folder or a Hub id"
+    hub_id = isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)
+    if not hub_id or folder.parent.is_dir():
+        raise ModelError(f"unknown model {str(name)!r}: {choices}")
+    try:
+        return fetch(str(name), None, (CONFIG, WEIGHTS))
+    except ModelError as error:
+        raise ModelError(f"there is no folder {name}, and {error}") from None
+
+
+def _read_config(path: Path) -> ModelConfig:
+    try:
+        stored = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from None
+    version = stored.pop("format_version", None) if isinstance(stored, dict) else None
+    if version is None:
+        raise ModelError(f"{path} is not an entcoref model's config: it has no format_version")
+    if version != FORMAT_VERSION:
+        raise ModelError(
+            f"{path} has format version {version}, and this release reads {FORMAT_VERSION}; "
+            "upgrade entcoref"
+        )
+    return fill(ModelConfig, stored)

@@ -1,0 +1,168 @@
+"""Drawing documents from the corpora, and packing their windows into pieces of one shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+
+from entcoref.encoder.params import Pretrained
+from entcoref.encoder.windows import Place, Rows, lay_out, pack
+from entcoref.errors import TrainingError
+from entcoref.model.annotation import joined, placed
+from entcoref.model.config import NEUTRAL
+from entcoref.model.mentions import UNKNOWN, Spans, Traits
+from entcoref.model.protocols import Coverage, Gold
+from entcoref.training.config import RunConfig
+from entcoref.training.examples import Example
+from entcoref.training.history import simulate, thinned
+from entcoref.training.sources import Source
+
+
+class Piece(NamedTuple):
+    """Rows whose mentions can see each other. Spans are places in the rows laid end to end."""
+
+    rows: Rows
+    spans: Spans
+    traits: Traits
+    linked: Any  # which of the spans the linker is shown
+    gold: Gold
+    coverage: Coverage
+    states: Any = None  # the frozen layers' output, where it is cached
+
+
+@dataclass
+class Cursor:
+    """Where the sampler is. With the seed, this decides every later piece."""
+
+    draws: int = 0
+    taken: dict[str, int] = field(default_factory=dict)  # documents of each corpus
+    window: int = 0  # of the document that is being cut into pieces
+
+
+class _Draw(NamedTuple):
+    source: Source
+    examples: list[Example]
+    style: int
+    complete: bool
+
+
+class Sampler:
+    """An endless run of pieces. A document that does not fit one goes on in the next."""
+
+    def __init__(
+        self,
+        config: RunConfig,
+        sources: Sequence[Source],
+        pretrained: Pretrained,
+        styles: Sequence[str],
+        incremental: bool,
+        cursor: Cursor,
+    ) -> None:
+        self._config, self._sources, self._pretrained = config, sources, pretrained
+        self._styles, self._incremental = styles, incremental
+        self.cursor = cursor
+        # A corpus's share of the words goes with the square root of its size.
+        odds = np.array([each.config.weight * each.count / each.words**0.5 for each in sources])
+        self._chances = odds / odds.sum()
+
+    def piece(self) -> Piece:
+        train, length, cursor = self._config.train, self._config.encoder.window, self.cursor
+        rng = np.random.default_rng([self._config.seed, 1, cursor.draws, cursor.window])
+        room, used = train.rows * train.mentions_per_row, [0] * train.rows
+        runs: list[tuple[_Draw, list[tuple[Example, Place]]]] = []
+        while True:
+            draw = self._draw()
+            runs.append((draw, []))
+            for example in draw.examples[cursor.window :]:
+                (place,) = pack([example.window.length], length, used)
+                room -= len(example.entity)
+                if place.row == train.rows or room < 0:
+                    if not any(run for _, run in runs):
+                        raise TrainingError(
+                            f"a window of {draw.source.name} has {len(example.entity)} mentions; "
+                            "raise train.mentions_per_row or train.rows"
+                        )
+                    return self._assemble([each for each in runs if each[1]], rng)
+                runs[-1][1].append((example, place))
+                cursor.window += 1
+            cursor.taken[draw.source.name] = cursor.taken.get(draw.source.name, 0) + 1
+            cursor.draws, cursor.window = cursor.draws + 1, 0
+
+    def _draw(self) -> _Draw:
+        seed, data = self._config.seed, self._config.data
+        rng = np.random.default_rng([seed, 0, self.cursor.draws])
+        pick, swap, speak, neutral = rng.random(4).tolist()
+        number = min(int(np.searchsorted(self._chances.cumsum(), pick)), len(self._sources) - 1)
+        source = self._sources[number]
+        epoch, position = divmod(self.cursor.taken.get(source.name, 0), source.count)
+        index = int(_shuffled(seed, number, epoch, source.count)[position])
+        variant = swap < data.swap_gender, speak >= data.drop_speakers
+        style = NEUTRAL if neutral < data.neutral else source.style
+        # Under its own style, a corpus without singletons teaches the model to leave them out.
+        complete = not source.config.partial and (source.singletons or style == source.name)
+        examples = source.examples(index, *variant, self._pretrained)
+        return _Draw(source, examples, self._styles.index(style), complete)
+
+    def _assemble(
+        self, runs: Sequence[tuple[_Draw, list[tuple[Example, Place]]]], rng: np.random.Generator
+    ) -> Piece:
+        train, length = self._config.train, self._config.encoder.window
+        size = train.rows * train.mentions_per_row
+        coverage = Coverage(
+            np.zeros(train.rows * length, bool), np.full(train.rows * length, UNKNOWN, np.int32)
+        )
+        windows, spans, labels, count = [], [], [], 0
+        for number, (draw, run) in enumerate(runs):
+            for example, place in run:
+                offset = place.row * length + place.offset
+                windows.append((example.window, place, draw.style))
+                spans.append(placed(example.spans, example.window, offset))
+                coverage.complete[offset + example.window.starts] = draw.complete
+                coverage.empty[offset + example.window.starts] = example.empty
+            labels.append(self._labels([example for example, _ in run], number, count, rng))
+            count += len(labels[-1][1])
+
+        def column(*parts: np.ndarray) -> np.ndarray:
+            whole = (
+                np.full(size, UNKNOWN, np.int32) if parts[0].dtype != bool else np.zeros(size, bool)
+            )
+            whole[:count] = np.concatenate(parts)
+            return whole
+
+        traits, linked, gold = jax.tree.map(column, *labels)
+        rows = lay_out(windows, train.rows, length)
+        return Piece(rows, joined(spans, size), traits, linked, gold, coverage)
+
+    def _labels(
+        self, examples: Sequence[Example], document: int, offset: int, rng: np.random.Generator
+    ) -> tuple[Traits, np.ndarray, Gold]:
+        """The labels of one document's mentions, which begin at `offset` in their piece."""
+        data = self._config.data
+        traits = Traits(*map(np.concatenate, zip(*(each.traits for each in examples), strict=True)))
+        entity, size, opens, string = (
+            np.concatenate([getattr(each, name) for each in examples])
+            for name in ("entity", "size", "opens", "string")
+        )
+        thin = rng.random() < data.thin and size.max(initial=0) > 2
+        linked = thinned(size, rng) if thin else size > 0
+        shown = np.flatnonzero(linked)
+        # Half of the documents keep a true history, and the others get twice the mistakes.
+        rate = 2 * data.mistakes * rng.integers(2) * self._incremental
+        before, owners = simulate(entity[shown], string[shown], rate, rng)
+        previous, owner = np.full_like(entity, UNKNOWN), entity.copy()
+        previous[shown], owner[shown] = (
+            np.where(before < 0, UNKNOWN, shown[before] + offset),
+            owners,
+        )
+        scored = np.ones_like(opens)
+        first_here = np.unique(entity, return_index=True)[1]
+        scored[first_here] = opens[first_here]
+        return traits, linked, Gold(np.full_like(entity, document), entity, scored, previous, owner)
+
+
+@lru_cache(maxsize=64)
+def _shuffled(seed: int, corpus: int, epoch: int, count: int) -> np.ndarray:
+    return np.random.default_rng([seed, 2, corpus, epoch]).permutation(count)

@@ -1,0 +1,190 @@
+"""The training loop."""
+
+import copy
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import jax
+import numpy as np
+
+from entcoref.document import Document
+from entcoref.encoder.running import CachedLayers, Frozen, choose_precision
+from entcoref.errors import TrainingError
+from entcoref.evaluation.scorer import score
+from entcoref.inference.engine import Engine
+from entcoref.inference.resolver import Resolver
+from entcoref.model.config import NEUTRAL
+from entcoref.model.network import with_arrays
+from entcoref.model.storage import CONFIG, Model, save_model
+from entcoref.progress import progress_bar
+from entcoref.training import checkpoints
+from entcoref.training.batches import Cursor, Piece, Sampler
+from entcoref.training.config import RunConfig, TrainConfig
+from entcoref.training.journal import Journal
+from entcoref.training.losses import Tower
+from entcoref.training.setup import first_model
+from entcoref.training.sources import dev_documents, open_sources
+from entcoref.training.step import Devices, Progress, train_step
+
+log = logging.getLogger(__name__)
+
+
+class Run:
+    """Trains the model in `out`, from its checkpoint if it has one.
+
+    `cache` stands in for the encoder's frozen layers, so that several runs can share one.
+    """
+
+    def __init__(
+        self, config: RunConfig, data: str, out: Path, cache: Frozen | None = None
+    ) -> None:
+        if (out / CONFIG).exists() and not (out / checkpoints.FILE).exists():
+            raise TrainingError(f"{out} holds a model but no checkpoint; choose another --out")
+        self.config, self.out = config, out
+        self.sources = open_sources(config.data, data)
+        self.dev = dev_documents(config.data, data, self.sources)
+        self.model = first_model(config, [source.style for source in self.sources])
+        self._corpora = {source.name: source.words for source in self.sources}
+        self._progress, self._cursor = checkpoints.load_checkpoint(
+            out, config, self._corpora, Progress.start(self.model.network)
+        )
+        encoder, capacity = config.encoder, config.train.cache_gb * 1e9
+        # An accelerator computes the frozen layers in less time than it takes to send them there.
+        worth_it = jax.default_backend() == "cpu" and encoder.trained_layers < encoder.layers
+        if cache is None and worth_it and capacity:
+            cache = CachedLayers(self.model.pretrained, capacity)
+        self._cache = cache
+        self._leads = jax.process_index() == 0
+
+    def train(self) -> Model:
+        """Take the steps that are left, and give the model."""
+        train, done = self.config.train, int(self._progress.step)
+        self.out.mkdir(parents=True, exist_ok=True)
+        if done:
+            log.info("Resuming %s at step %d of %d", self.out, done, train.steps)
+        with ExitStack() as stack:
+            journal = stack.enter_context(closing(Journal(self.out, done))) if self._leads else None
+            advance = stack.enter_context(progress_bar("Training", train.steps, done))
+            recent, began = [], time.perf_counter()
+            for step, metrics in enumerate(stack.enter_context(closing(self._steps())), done + 1):
+                recent.append(metrics)
+                advance(1)
+                periods = train.log_every, train.eval_every, train.checkpoint_every
+                logs, scores, saves = (step % each == 0 or step == train.steps for each in periods)
+                if not (logs or scores or saves):
+                    continue
+                report = self._checked(recent, step)  # only here do we wait for the device
+                report["seconds_per_step"] = (time.perf_counter() - began) / len(recent)
+                if journal:
+                    journal.write(step, report | (self._dev_scores(step) if scores else {}))
+                    if saves:
+                        self._save()
+                recent, began = [], time.perf_counter()
+        if self._leads and done >= train.steps:
+            self._save()  # the run may have been killed between its last checkpoint and its model
+        return self._averaged()
+
+    def _steps(self) -> Iterator[Mapping[str, jax.Array]]:
+        config, model = self.config, self.model
+        devices = Devices(config.train.pieces)
+        if devices.count < jax.device_count():
+            log.info("Using %d devices: train.pieces is %d", devices.count, config.train.pieces)
+        tower = devices.replicate(Tower.of(model.pretrained, cached=self._cache is not None))
+        left = config.train.steps - int(self._progress.step)
+        self._progress = devices.replicate(self._progress)
+        step = partial(
+            train_step,
+            structure=jax.tree.structure(model.network),
+            geometry=model.pretrained.geometry,
+            train=_as_compiled(config.train),
+        )
+        for batch, cursor in self._batches(left):
+            self._progress, metrics = step(self._progress, tower, devices.share(batch), config.seed)
+            self._cursor = cursor
+            yield metrics
+
+    def _batches(self, count: int) -> Iterator[tuple[Piece, Cursor]]:
+        """Batches are made ahead on another thread, each with the cursor that follows it."""
+        model, train = self.model, self.config.train
+        styles, incremental = model.config.styles, model.network.linker.incremental
+        cursor = copy.deepcopy(self._cursor)
+        sampler = Sampler(self.config, self.sources, model.pretrained, styles, incremental, cursor)
+        shape = train.accumulate, train.pieces
+
+        def make() -> tuple[Piece, Cursor]:
+            pieces = [sampler.piece() for _ in range(math.prod(shape))]
+            if self._cache is not None:
+                pieces = [each._replace(states=self._cache(each.rows)) for each in pieces]
+            batch = jax.tree.map(lambda *a: np.stack(a).reshape(*shape, *a[0].shape), *pieces)
+            return batch, copy.deepcopy(sampler.cursor)
+
+        ahead = 2 if jax.default_backend() == "cpu" or self._cache else 256
+        maker = ThreadPoolExecutor(1)
+        try:
+            waiting = deque(maker.submit(make) for _ in range(min(ahead, count)))
+            for left in range(count, 0, -1):
+                if left > len(waiting):
+                    waiting.append(maker.submit(make))
+                yield waiting.popleft().result()
+        finally:
+            maker.shutdown(cancel_futures=True)
+
+    def _checked(self, recent: Sequence[Mapping[str, jax.Array]], step: int) -> dict[str, float]:
+        """The mean of each metric over the last steps, all of which must be finite."""
+        values = jax.device_get(recent)
+        for number, metrics in enumerate(values, step - len(values) + 1):
+            if not np.isfinite(list(metrics.values())).all():
+                kept = (self.out / checkpoints.FILE).exists()
+                raise TrainingError(
+                    f"the loss or its gradient is not finite at step {number}, so training stops. "
+                    + (f"The last good checkpoint stays in {self.out}. " if kept else "")
+                    + "Try a lower train.learning_rate"
+                )
+        return {name: float(np.mean([each[name] for each in values])) for name in values[0]}
+
+    def _averaged(self) -> Model:
+        average = jax.device_put(jax.device_get(self._progress.average))
+        return replace(self.model, network=with_arrays(self.model.network, average))
+
+    def _save(self) -> None:
+        progress = jax.device_get(self._progress)
+        if not all(np.isfinite(weight).all() for weight in progress.weights.values()):
+            raise TrainingError(
+                f"the weights are not finite at step {progress.step}; nothing saved"
+            )
+        checkpoints.save_checkpoint(self.out, self.config, self._corpora, progress, self._cursor)
+        save_model(self._averaged(), self.out, half=self.config.train.half)
+
+    def _dev_scores(self, step: int) -> dict[str, float]:
+        if not self.dev:
+            return {}
+        resolver = Resolver(Engine(self._averaged(), choose_precision("auto"), self._cache))
+        styles = {source.name: source.style for source in self.sources}
+        scores = {}
+        for name, documents in self.dev.items():
+            style = styles.get(name, NEUTRAL if self.config.data.neutral else None)
+            scores[f"dev/{name}"] = conll = _conll(resolver, documents, style)
+            log.info("step %d: %s dev CoNLL F1 %.2f", step, name, 100 * conll)
+        return scores
+
+
+def _conll(resolver: Resolver, documents: Sequence[Document], style: str | None) -> float:
+    return score(documents, list(resolver.pipe(documents, style=style))).conll
+
+
+def _as_compiled(train: TrainConfig) -> TrainConfig:
+    """Settle `auto`, and forget what the step does not read, so that it is compiled less often."""
+    precision = train.precision
+    if precision == "auto":
+        precision = "f32" if jax.default_backend() == "cpu" else "bf16"
+    return replace(
+        train, precision=precision, init=None, log_every=1, checkpoint_every=1, eval_every=1
+    )

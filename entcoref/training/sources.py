@@ -1,0 +1,129 @@
+"""The corpora of a run: their documents, their styles, and what each of them labels."""
+
+import logging
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from entcoref.corpora import find_corpora, load_corpus, to_document
+from entcoref.document import Document
+from entcoref.encoder.params import Pretrained
+from entcoref.errors import ConfigError, TrainingError
+from entcoref.settings import suggest
+from entcoref.training.config import CorpusConfig, DataConfig
+from entcoref.training.examples import Example, examples_of
+from entcoref.training.gender import swap_gender
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Source:
+    """One corpus's training documents, which are read and prepared when they are first drawn."""
+
+    name: str
+    config: CorpusConfig
+    document: Callable[[int], Document]
+    count: int
+    words: int
+    singletons: bool  # whether the corpus marks them
+    _prepared: dict[tuple[int, bool, bool], list[Example]] = field(default_factory=dict)
+
+    @property
+    def style(self) -> str:
+        return self.config.style or self.name
+
+    def examples(
+        self, index: int, swapped: bool, speakers: bool, pretrained: Pretrained
+    ) -> list[Example]:
+        if (index, swapped, speakers) not in self._prepared:
+            document = self.document(index)
+            if swapped and document.language in (None, "en"):
+                document = swap_gender(document, random.Random(index))
+            if not speakers:
+                unspoken = tuple(each._replace(speaker=None) for each in document.sentences)
+                document = replace(document, sentences=unspoken)
+            examples = examples_of(document, pretrained, self.config.head_words)
+            spoken = any(each.speaker for each in document.sentences)
+            for variant in (speakers,) if spoken or not speakers else (True, False):
+                self._prepared[index, swapped, variant] = examples
+        return self._prepared[index, swapped, speakers]
+
+
+def open_sources(config: DataConfig, data: str) -> list[Source]:
+    """The training corpora: those that the config names, or else all that `data` holds."""
+    available = [name for name, splits in find_corpora(data).items() if "train" in splits]
+    if not available:
+        raise TrainingError(f"{data} holds no corpus with a train split")
+    names = config.corpora or available
+    taught = [Path(text).stem for text in config.teacher_texts]
+    for name in (*names, *config.corpus):
+        if name not in available and name not in taught:
+            raise ConfigError(f"{data} has no train split of {name!r}; {suggest(name, available)}")
+    sources = [
+        _from_dataset(name, config, load_corpus(name, data, lenient=config.lenient)["train"])
+        for name in names
+    ]
+    sources += [_from_teacher(Path(data, text), config) for text in config.teacher_texts]
+    for source in sources:
+        log.info("%s: %d documents, %d words", source.name, source.count, source.words)
+    return sources
+
+
+def dev_documents(
+    config: DataConfig, data: str, sources: list[Source]
+) -> dict[str, list[Document]]:
+    """The dev split of each corpus in `data.dev`, or else of each training corpus that has one."""
+    available = [name for name, splits in find_corpora(data).items() if "dev" in splits]
+    names = [each.name for each in sources if each.name in available]
+    documents = {}
+    for name in names if config.dev is None else config.dev:
+        if name not in available:
+            raise ConfigError(f"{data} has no dev split of {name!r}; {suggest(name, available)}")
+        split = load_corpus(name, data, lenient=config.lenient)["dev"]
+        count = min(config.dev_documents or len(split), len(split))
+        documents[name] = [to_document(split[index]) for index in range(count)]
+    return documents
+
+
+def _from_dataset(name: str, config: DataConfig, dataset: Any) -> Source:
+    import pyarrow.compute as arrow
+
+    table = dataset.with_format("arrow")[:]
+    words = arrow.sum(arrow.list_value_length(arrow.struct_field(table["words"], "start"))).as_py()
+    members = arrow.struct_field(table["mentions"], "entity").to_pylist()
+    if not any(members):
+        raise TrainingError(f"the train split of {name} has no mentions to learn from")
+    entities = sum(len(set(each)) for each in members)
+    repeated = sum(
+        len({a for a, b in zip(each, each[1:], strict=False) if a == b}) for each in members
+    )
+    return Source(
+        name,
+        config.corpus.get(name, CorpusConfig()),
+        lambda index: to_document(dataset[index]),
+        len(dataset),
+        words,
+        singletons=repeated < 0.9 * entities,
+    )
+
+
+def _from_teacher(path: Path, config: DataConfig) -> Source:
+    """Distillation: a text that another model annotates, in stretches of a few pages."""
+    from entcoref.formats import read
+    from entcoref.inference.resolver import load
+    from entcoref.text.segmenter import segment
+
+    if config.teacher is None:
+        raise ConfigError("data.teacher_texts needs a data.teacher")
+    stretches = []
+    for text in map(segment, read(path)):
+        starts = [text.words[each.first].start for each in text.sentences[::120]]
+        stretches += [text.text[a:b] for a, b in zip(starts, [*starts[1:], None], strict=True)]
+    log.info("%s annotates %s", config.teacher, path.name)
+    documents = list(load(config.teacher).pipe(stretches))
+    words = sum(len(document.words) for document in documents)
+    settings = config.corpus.get(path.stem, CorpusConfig())
+    return Source(path.stem, settings, documents.__getitem__, len(documents), words, True)

@@ -1,0 +1,116 @@
+"""One update of the weights, on any number of devices."""
+
+import math
+from functools import partial
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+from jaxtyping import Array
+
+from entcoref.encoder.modeling import Geometry
+from entcoref.errors import ConfigError
+from entcoref.model.network import Network, named_arrays, with_arrays
+from entcoref.training.batches import Piece
+from entcoref.training.config import TrainConfig
+from entcoref.training.losses import Tower, piece_losses
+
+Arrays = dict[str, Array]
+_ADAM = optax.scale_by_adam(b2=0.98)
+
+
+class Progress(NamedTuple):
+    """All that a step changes. The names of these fields are part of the checkpoint format."""
+
+    step: Array
+    weights: Arrays
+    momentum: Arrays
+    variance: Arrays
+    average: Arrays  # a moving average of `weights`, and the model that is saved
+
+    @classmethod
+    def start(cls, network: Network) -> "Progress":
+        weights = jax.device_get(named_arrays(network))
+        zeros = jax.tree.map(np.zeros_like, weights)
+        return cls(np.zeros((), np.int32), weights, zeros, zeros, weights)  # type: ignore[arg-type]
+
+
+@partial(jax.jit, static_argnames=("structure", "geometry", "train"))
+def train_step(
+    progress: Progress,
+    tower: Tower,
+    batch: Piece,  # its arrays begin [accumulate, pieces]
+    seed: int,
+    structure: Any,  # the network's tree, without its arrays
+    geometry: Geometry,
+    train: TrainConfig,
+) -> tuple[Progress, Arrays]:
+    outline = jax.tree.unflatten(structure, [0] * structure.num_leaves)
+    shape = batch.linked.shape[:2]
+    keys = jax.random.split(
+        jax.random.fold_in(jax.random.key(seed), progress.step), math.prod(shape)
+    )
+
+    def loss(weights: Arrays, pieces: Piece, keys: Array) -> tuple[Array, Arrays]:
+        network = with_arrays(outline, weights)
+        of_piece = partial(piece_losses, network, tower, geometry=geometry, train=train)
+        parts = {k: v.sum() / math.prod(shape) for k, v in jax.vmap(of_piece)(pieces, keys).items()}
+        total = jnp.stack(list(parts.values())).sum()
+        return total, {"loss": total, **parts}
+
+    def add(gradients: Arrays, each: tuple[Piece, Array]) -> tuple[Arrays, Arrays]:
+        more, parts = jax.grad(loss, has_aux=True)(progress.weights, *each)
+        return jax.tree.map(jnp.add, gradients, more), parts
+
+    zeros = jax.tree.map(jnp.zeros_like, progress.weights)
+    gradients, parts = jax.lax.scan(add, zeros, (batch, keys.reshape(shape)))
+    norm = optax.tree.norm(gradients)
+    gradients = jax.tree.map(lambda each: each / jnp.maximum(norm / 5, 1), gradients)
+    metrics = {name: values.sum() for name, values in parts.items()}
+    return _update(progress, gradients, train), {**metrics, "gradient_norm": norm}
+
+
+def _update(progress: Progress, gradients: Arrays, train: TrainConfig) -> Progress:
+    """AdamW, at a rate that rises over the warm-up and then falls to nothing."""
+    state = optax.ScaleByAdamState(progress.step, progress.momentum, progress.variance)
+    directions, state = _ADAM.update(gradients, state)
+    done, warmup = state.count, train.warmup * train.steps
+    share = jnp.minimum(done / (warmup + 1), (train.steps + 1 - done) / (train.steps + 1 - warmup))
+    weights = {}
+    for name, weight in progress.weights.items():
+        in_encoder = name.startswith(("adapter.", "marks."))
+        rate = train.encoder_learning_rate if in_encoder else train.learning_rate
+        weights[name] = weight - share * rate * (directions[name] + train.weight_decay * weight)
+    keep = jnp.minimum(train.average, done / (done + 9))
+    average = optax.incremental_update(weights, progress.average, 1 - keep)
+    return Progress(done, weights, state.mu, state.nu, average)  # type: ignore[arg-type]
+
+
+class Devices:
+    """Weights are the same on every device, and a batch's pieces are shared out among them."""
+
+    def __init__(self, pieces: int) -> None:
+        devices = jax.devices()
+        self.count = math.gcd(pieces, len(devices))
+        if jax.process_count() > 1 and self.count < len(devices):
+            raise ConfigError(f"train.pieces must be a multiple of the {len(devices)} devices")
+        self._mesh = Mesh(np.array(devices[: self.count]), ("pieces",))
+
+    def replicate(self, tree: Any) -> Any:
+        return self._put(tree, PartitionSpec())
+
+    def share(self, batch: Piece) -> Piece:
+        """Every process draws the whole batch, and keeps the part for its own devices."""
+        return self._put(batch, PartitionSpec(None, "pieces"))
+
+    def _put(self, tree: Any, spec: PartitionSpec) -> Any:
+        sharding = NamedSharding(self._mesh, spec)
+        if jax.process_count() == 1:
+            return jax.device_put(tree, sharding)
+        return jax.tree.map(
+            lambda array: jax.make_array_from_callback(array.shape, sharding, array.__getitem__),
+            tree,
+        )
