@@ -32,7 +32,7 @@ def annotate(document: Document, spans: Iterable[Span], origin: Origin) -> Docum
     allowance = limits.NESTING * len(words)
     for span in spans:
         indices = tuple(chain.from_iterable(span.parts))
-        allowance -= len(indices)
+        allowance -= indices[-1] - indices[0] + 1
         if allowance < 0:
             raise origin.error(span.line, f"mentions are nested over {limits.NESTING} deep")
         start, end = extent(words, indices)

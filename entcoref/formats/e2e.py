@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TextIO
+from typing import TextIO
 
 from entcoref.document import Document
 from entcoref.formats.alignment import with_words
@@ -16,7 +16,7 @@ from entcoref.formats.source import Origin, Source, quote
 
 @dataclass(frozen=True)
 class E2eSource(Source):
-    values: dict[str, Any]
+    record: Record
 
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
@@ -35,7 +35,7 @@ def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
         if "predicted_clusters" in values:
             origin.warn_once(record.line, 'reading "clusters", not "predicted_clusters"')
         intact = document.entities if origin.skipped == skipped_before else None
-        source = E2eSource(document.words, intact, values)
+        source = E2eSource(document.words, intact, record)
         yield replace(document, language=origin.language, genre=genre_of(name), source=source)
 
 
@@ -70,12 +70,13 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
     for document in documents:
         source = document.source
         if isinstance(source, E2eSource) and source.is_unchanged_in(document):
-            write_record(source.values, stream)
+            stream.write(f"{source.record.text}\n")
             continue
         document = with_words(document)
         flat = flatten(document, losses)
         if isinstance(source, E2eSource) and source.has_words_of(document.words):
-            values = {key: v for key, v in source.values.items() if key != "predicted_clusters"}
+            values = dict(source.record.values)
+            values.pop("predicted_clusters", None)
         else:
             pairs = zip(flat.speakers, flat.sentences, strict=True)
             speakers = [[speaker or "-"] * len(words) for speaker, words in pairs]

@@ -18,14 +18,16 @@ _TYPE_NAMES = {
     dict: "an object",
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# Legal in a JSON string, but `str.splitlines` and some editors take them for line ends.
-_LINE_BREAK = re.compile("[\x7f-\x9f\u2028\u2029]")
+# Legal in a JSON string, but `str.splitlines` and some editors take them for line ends, a terminal
+# may obey them, or UTF-8 cannot spell them.
+_ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class Record:
     """The object on one line."""
 
-    def __init__(self, values: dict[str, Any], line: int, origin: Origin) -> None:
+    def __init__(self, values: dict[str, Any], text: str, line: int, origin: Origin) -> None:
+        self.text = text
         self.values = values
         self.line = line
         self.origin = origin
@@ -74,11 +76,11 @@ def read_records(lines: Iterable[str], origin: Origin) -> Iterator[Record]:
             raise origin.error(number, "the JSON is nested too deeply") from None
         except ValueError:
             raise origin.error(number, "a number has too many digits") from None
-        record = Record(values, number, origin)
+        record = Record(values, line, number, origin)
         record.expect(values, "the line", dict)
         yield record
 
 
 def write_record(values: dict[str, Any], stream: TextIO) -> None:
     line = json.dumps(values, ensure_ascii=False)
-    stream.write(_LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")
+    stream.write(_ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")

@@ -29,10 +29,10 @@ class Origin:
         self.language = (match[1] or match[2]) if match else None
 
     def error(self, line: int, cause: str) -> FormatError:
-        return FormatError(f"{self.name}:{line}: {cause}")
+        return FormatError(self._message(line, cause))
 
     def warn(self, line: int, message: str) -> None:
-        warnings.warn(f"{self.name}:{line}: {message}", EntcorefWarning, stacklevel=2)
+        warnings.warn(self._message(line, message), EntcorefWarning, stacklevel=2)
 
     def warn_once(self, line: int, message: str) -> None:
         if message not in self._said:
@@ -51,6 +51,11 @@ class Origin:
         if self.skipped > 1:
             message = f"{self.name}: skipped {self.skipped} broken mentions in all"
             warnings.warn(message, EntcorefWarning, stacklevel=2)
+
+    def _message(self, line: int, text: str) -> str:
+        """An entity id from a damaged file can be of any length."""
+        shown = text if len(text) < 300 else f"{text[:100]}...{text[-150:]}"
+        return f"{self.name}:{line}: {shown}"
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ def _spans(marks: list[tuple[str, int, int]], origin: Origin) -> list[Span]:
                 start, start_line = opened[closing].pop()
                 spans.append(Span(closing, [range(start, word + 1)], start_line))
             elif closing:
-                origin.broken_mention(line, f"mention {closing[:60]} is closed but never opened")
+                origin.broken_mention(line, f"mention {closing} is closed but never opened")
     for line, label in sorted((at, key) for key, stack in opened.items() for _, at in stack):
-        origin.broken_mention(line, f"mention {label[:60]} is opened but never closed")
+        origin.broken_mention(line, f"mention {label} is opened but never closed")
     return spans

@@ -49,7 +49,7 @@ def _replace_last_column(source: Conll2012Source, cells: dict[int, str]) -> list
 
 
 def _new_rows(id: str, flat: Flat, cells: dict[int, str]) -> Iterator[str]:
-    id = " ".join(id.split())
+    id = " ".join(id.replace("\0", " ").split())
     match = _PART_SUFFIX.fullmatch(id)
     name, part = (match[1], int(match[2])) if match else (id, 0)
     yield f"#begin document ({name}); part {part:03}"
@@ -67,4 +67,4 @@ def _new_rows(id: str, flat: Flat, cells: dict[int, str]) -> Iterator[str]:
 
 def _cell(value: str) -> str:
     """Other programs split a row at any white space."""
-    return "_".join(value.split()) or "_"
+    return "_".join(value.replace("\0", " ").split()) or "_"

@@ -84,7 +84,7 @@ class BracketReader:
         if name not in self._open and "-" in name:  # GUM 2.8 repeats every field here
             name = dict(zip(self._fields, name.split("-"), strict=False)).get("eid", name)
         if not self._open.get(name):
-            self._origin.broken_mention(line, f"mention {name[:60]} is closed but never opened")
+            self._origin.broken_mention(line, f"mention {name} is closed but never opened")
             return
         mention, first = self._open[name].pop()
         if mention.parts:

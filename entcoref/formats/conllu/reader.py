@@ -13,6 +13,8 @@ from entcoref.formats.source import Origin, Source, quote
 
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _NEWDOC = re.compile(r"#\s*newdoc\b")
+# A named tuple's own constructor is Python code, and takes three times as long for every word.
+_new = tuple.__new__
 
 
 class Block(NamedTuple):
@@ -52,9 +54,7 @@ def _blocks(lines: Iterable[str], origin: Origin) -> Iterator[tuple[Block, int]]
     rows: list[str] = []
     first, padded = 0, False
     for number, line in enumerate(lines, 1):
-        line = line.rstrip("\r\n")
-        if line[:1] == "\ufeff":  # files were joined, each with its byte-order mark
-            line = line[1:]
+        line = line.rstrip("\r\n").lstrip("\ufeff")  # joined files each bring their own mark
         if not line or line.isspace():
             if rows:
                 yield _block(comments, rows, padded), first
@@ -184,8 +184,8 @@ class _Builder:
                     words[index] = words[index]._replace(start=start, end=start)
             if "Entity=" in misc:
                 self._read_brackets(misc, line + at)
-            syntax = Syntax(lemma, upos, feats, parent, deprel, edges)
-            words.append(Word(form, start, end, empty, syntax, name))
+            syntax = _new(Syntax, (lemma, upos, feats, parent, deprel, edges))
+            words.append(_new(Word, (form, start, end, empty, syntax, name)))
         if self._brackets:
             self._brackets.end_sentence()
 
@@ -213,11 +213,10 @@ class _Builder:
 
 
 def _edges(deps: str, indices: dict[str, int | None]) -> tuple[tuple[int | None, str], ...]:
-    edges = []
-    for edge in deps.split("|"):
-        parent, _, relation = edge.partition(":")
-        edges.append((indices[parent], relation))
-    return tuple(edges)
+    if "|" in deps:
+        return tuple([_edges(edge, indices)[0] for edge in deps.split("|")])
+    parent, _, relation = deps.partition(":")
+    return ((indices[parent], relation),)
 
 
 def _covered_forms(rows: list[list[str]], at: int) -> list[str]:

@@ -116,4 +116,4 @@ def _row(word: Word, name: str, ids: dict[int | None, str], unspaced: bool = Fal
 
 def _one_line(text: str) -> str:
     """CoNLL-U is in Unicode's composed form, without tabs or line breaks in a value."""
-    return unicodedata.normalize("NFC", " ".join(text.split())) or "_"
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split())) or "_"

@@ -23,7 +23,7 @@ from entcoref.formats.nesting import Bracket, brackets_by_word
 from entcoref.formats.source import Origin
 
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
-_RESERVED = re.compile(r"[-()|\t\r\n]")
+_RESERVED = re.compile(r"[-()|\x00-\x1f]")
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:

@@ -1,5 +1,6 @@
 """Reading a line that is `{"text": ...}`, or our own output with its entities."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -11,6 +12,8 @@ from entcoref.formats.alignment import Locator, fit_words
 from entcoref.formats.jsonl import FORMAT_VERSION
 from entcoref.formats.records import Record, read_records
 from entcoref.formats.source import Origin, RawText, quote
+
+_NOT_IN_RELATION = re.compile("[|\0\t\r\n\ud800-\udfff]")
 
 
 class _BrokenMentionError(Exception):
@@ -50,7 +53,7 @@ def _text(record: Record) -> Document:
         text,
         f"{origin.stem}-{record.line}" if id is None else str(id),
         language=record.get(values, "language", str) or origin.language,
-        genre=values["genre"] if isinstance(values.get("genre"), str) else None,
+        genre=record.get(values, "genre", str) if isinstance(values.get("genre"), str) else None,
         source=RawText(id),
     )
 
@@ -58,12 +61,16 @@ def _text(record: Record) -> Document:
 def _with_sentences(document: Document, record: Record) -> Document:
     words: list[Word] = []
     sentences = []
+    allowance = limits.NESTING * len(document.text)
     for sentence in record.expect(record.values["sentences"], '"sentences"', list):
         record.expect(sentence, "a sentence", dict)
         first = len(words)
         rows = record.expect(sentence.get("words"), 'a sentence\'s "words"', list)
         inside = range(first, first + len(rows))
-        words.extend(_word(row, document.text, inside, record) for row in rows)
+        for row in rows:
+            words.append(word := _word(row, document.text, inside, record))
+            if (allowance := allowance - (word.end - word.start)) < 0:
+                raise record.error("the words overlap each other")
         if rows:
             speaker, id = record.get(sentence, "speaker", str), record.get(sentence, "id", str)
             new_paragraph = record.get(sentence, "new_paragraph", bool) or False
@@ -93,7 +100,7 @@ def _is_parent(value: Any, sentence: range) -> bool:
 
 
 def _is_relation(value: Any) -> bool:
-    return isinstance(value, str) and value.isprintable() and "|" not in value
+    return isinstance(value, str) and not _NOT_IN_RELATION.search(value)
 
 
 def _is_span(start: Any, end: Any, text: str) -> bool:
@@ -144,7 +151,7 @@ def _mention(
     if not _are_indices(words, len(document.words)):
         raise _BrokenMentionError(f"at offset {start} is not on words of the text")
     attributes = record.get(values, "attributes", dict)
-    for value in (attributes or {}).values():
+    for value in [*attributes, *attributes.values()] if attributes else ():
         record.expect(value, "an attribute", str)
     mention = document.mention(
         words,
