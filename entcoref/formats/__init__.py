@@ -1,6 +1,7 @@
 """Reading and writing documents. `read`, `parse` and `write` are public."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from itertools import chain
@@ -8,7 +9,7 @@ from pathlib import PurePath
 from typing import TextIO
 
 from entcoref.document import Document
-from entcoref.errors import FormatError
+from entcoref.errors import EntcorefWarning, FormatError
 from entcoref.files import replacing
 from entcoref.formats.decoding import decode
 from entcoref.formats.source import Origin
@@ -70,7 +71,11 @@ def parse(
     rest = iter(lines)
     first = next(rest, "").removeprefix("\ufeff")
     origin = Origin(name, lenient)
-    yield from _load(READERS[format])(chain([first], rest), origin)
+    document = None
+    for document in _load(READERS[format])(chain([first], rest), origin):
+        yield document
+    if document is None:
+        warnings.warn(f"{name}: holds no documents", EntcorefWarning, stacklevel=2)
     origin.finish()
 
 

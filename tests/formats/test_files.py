@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from entcoref import Document, read, write
+from entcoref import Document, EntcorefWarning, read, write
 from entcoref.errors import FormatError
 from entcoref.formats import limits, parse
 
@@ -104,3 +104,10 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(FormatError, match="f:2"):
         write(parse(['{"text": "a"}', "{"], "json", "f"), path)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("out.jsonl", "old")]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_empty_corpus_file_is_pointed_out(name, tmp_path):
+    (tmp_path / name).touch()
+    with pytest.warns(EntcorefWarning, match="holds no documents"):
+        assert list(read(tmp_path / name)) == []

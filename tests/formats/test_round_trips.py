@@ -83,6 +83,7 @@ def test_udapi_reads_any_conllu_of_ours_as_we_do(document):
     } == {frozenset((m.words, m.head) for m in entity.mentions) for entity in ours.entities}
 
 
+@pytest.mark.filterwarnings("ignore:f. holds no documents")
 @quick
 @given(st.text(st.characters(codec="utf-8"), max_size=30))
 def test_any_text_survives_json_and_is_readable_in_the_other_formats(text):

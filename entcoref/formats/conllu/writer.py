@@ -123,7 +123,7 @@ class _File:
 
     def _unique_name(self, id: str) -> str:
         """A stem for sentence ids, which take no spaces or slashes."""
-        name = re.sub(r"[\s/]+", "_", id)
+        name = re.sub(r"[\s/\0]+", "_", id)
         self._names[name] += 1
         return name if self._names[name] == 1 else f"{name}.{self._names[name]}"
 
