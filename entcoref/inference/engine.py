@@ -194,7 +194,7 @@ def _decide_lane(
     head, first, last = (words.position[place] for place in spans[:3])
     chosen = Traits(mentions.kind, traits.number.argmax(-1), traits.type.argmax(-1))
     presence = jax.nn.sigmoid(spans.logit / decoding.temperature)
-    kept = mentions if decision is None else None
+    kept = None if decision else network.linker.describe(network.detector, words, spans, mentions)
     found = Found(order, head, first, last, spans.zero, chosen, presence, decision, kept)
     return memory, spans.valid.sum(), found
 

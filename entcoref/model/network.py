@@ -27,13 +27,14 @@ class Network(nnx.Module):
         self.mentions = MentionReader(config, rngs)
         detector = find(config.detector, DETECTORS, Detector, "model.detector")
         linker = find(config.architecture, ARCHITECTURES, Architecture, "model.architecture")
-        self.detector: Detector = detector(config, rngs)
+        self.detector: Detector = (linker.own_detector or detector)(config, rngs)
         self.linker: Architecture = linker(config, rngs)
 
     def complete(self, words: Words, spans: Spans) -> Spans:
         """Find the ends of the spans that have only a head, and the heads of those without."""
         spans = self.detector.complete(words, spans)
-        found = self.mentions.head_logits(words, spans).argmax(-1)
+        likely = spans._replace(valid=spans.valid & (spans.logit > 0))  # the others hide no head
+        found = self.mentions.head_logits(words, likely).argmax(-1)
         return spans._replace(head=jnp.where(spans.head == UNKNOWN, found, spans.head))
 
 

@@ -1,6 +1,6 @@
 """What an architecture and a mention detector must do. docs/extending.md shows how to add one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
 
@@ -17,9 +17,19 @@ from entcoref.settings import suggest
 
 ARCHITECTURES = {
     "entity-gru": "entcoref.model.ranking:EntityRanker",
+    "entity-mean": "entcoref.baselines.entity_mean:EntityMean",
+    "mention-ranking": "entcoref.baselines.mention_ranking:MentionRanker",
+    "mention-pair": "entcoref.baselines.mention_pair:MentionPair",
+    "cluster-merging": "entcoref.baselines.cluster_merging:ClusterMerger",
+    "e2e": "entcoref.baselines.e2e:EndToEnd",
+    "features": "entcoref.baselines.features:FeatureClassifier",
+    "string-match": "entcoref.baselines.string_match:StringMatch",
 }
 DETECTORS = {
     "head": "entcoref.model.detection:HeadDetector",
+    "span": "entcoref.baselines.span:SpanDetector",
+    "tagging": "entcoref.baselines.tagging:TaggingDetector",
+    "parse": "entcoref.baselines.parse:ParseDetector",
 }
 
 
@@ -32,6 +42,7 @@ class Gold(NamedTuple):
     # The decisions that an entity model is told it made, with simulated mistakes among them:
     previous: Int[Array, " mentions"]  # the mention that went to the same slot last, or -1
     owner: Int[Array, " mentions"]  # the entity that this slot was opened for
+    genre: Int[Array, " mentions"] | None = None  # `key_of` the document's genre, or 0
 
     def earlier(self, mentions: Mentions) -> Bool[Array, "mentions mentions"]:
         """For each mention, those before it in its document."""
@@ -51,6 +62,8 @@ class Architecture(nnx.Module):
 
     # Whether training should simulate mistakes in `Gold.previous`.
     incremental: ClassVar[bool] = False
+    # For an architecture that finds its own mentions: this takes the place of `model.detector`.
+    own_detector: ClassVar["type[Detector] | None"] = None
 
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         pass
@@ -58,6 +71,28 @@ class Architecture(nnx.Module):
     def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
         """The sum of the losses of the mentions that are `valid` and `scored`. Runs under jit."""
         raise NotImplementedError
+
+    def joint_loss(
+        self,
+        detector: "Detector",
+        words: Words,
+        spans: Spans,
+        coverage: Coverage,
+        mentions: Mentions,
+        gold: Gold,
+    ) -> Float[Array, ""]:
+        """What training calls. Override it to learn from more than the gold mentions."""
+        return self.loss(mentions, gold)
+
+    def learn(self, documents: Iterable[Document], seed: int) -> dict[str, np.ndarray]:
+        """New values for those of its parameters that are fitted without a gradient, by name."""
+        return {}
+
+    def describe(
+        self, detector: "Detector", words: Words, spans: Spans, mentions: Mentions
+    ) -> Mentions:
+        """What `cluster` is to be given of a window's mentions. Runs under jit."""
+        return mentions
 
     def cluster(
         self,

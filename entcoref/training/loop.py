@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import jax
@@ -68,6 +68,8 @@ class Run:
         """Take the steps that are left, and give the model."""
         train, done = self.config.train, int(self._progress.step)
         self.out.mkdir(parents=True, exist_ok=True)
+        if self._fitted:  # first, because it may refuse the data
+            log.info("Fitted %s", ", ".join(self._fitted))
         if done:
             log.info("Resuming %s at step %d of %d", self.out, done, train.steps)
         with ExitStack() as stack:
@@ -150,8 +152,15 @@ class Run:
                 )
         return {name: float(np.mean([each[name] for each in values])) for name in values[0]}
 
+    @cached_property
+    def _fitted(self) -> dict[str, np.ndarray]:
+        """The parameters that the architecture fits on whole documents, without a gradient."""
+        documents = (each.document(i) for each in self.sources for i in range(each.count))
+        fitted = self.model.network.linker.learn(documents, self.config.seed)
+        return {f"linker.{name}": array for name, array in fitted.items()}
+
     def _averaged(self) -> Model:
-        average = jax.device_put(jax.device_get(self._progress.average))
+        average = jax.device_put(jax.device_get(self._progress.average) | self._fitted)
         return replace(self.model, network=with_arrays(self.model.network, average))
 
     def _save(self) -> None:

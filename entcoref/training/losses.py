@@ -56,9 +56,12 @@ def piece_losses(
         (_surprise(logits, labels) * (spans.valid & (labels != UNKNOWN))).sum()
         for logits, labels in zip(traits, piece.traits, strict=True)
     )
+    linked = mentions._replace(valid=piece.linked)
     losses = {
         "detection": network.detector.loss(words, spans, piece.coverage),
-        "linking": network.linker.loss(mentions._replace(valid=piece.linked), piece.gold),
+        "linking": network.linker.joint_loss(
+            network.detector, words, spans, piece.coverage, linked, piece.gold
+        ),
         "traits": 0.2 * (labelled + heads),
     }
     return {name: 100 * loss / len(words.key) for name, loss in losses.items()}
