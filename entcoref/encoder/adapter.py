@@ -35,9 +35,14 @@ class Adapter(nnx.Module):
 
 
 def adapted(weights: Weights, changes: Weights) -> dict[str, Array]:
-    """One layer's weights with its changes added in."""
-    return {
-        name: value
-        + (changes[name] if name in changes else changes[f"{name}_up"] @ changes[f"{name}_down"])
-        for name, value in weights.items()
-    }
+    """One layer's weights with its changes. LoRA's factors stay apart, to make training cheap."""
+    return {**weights, **{name: weights.get(name, 0) + change for name, change in changes.items()}}
+
+
+def merged(weights: Weights, changes: Weights) -> dict[str, Array]:
+    """The same layer with the factors multiplied out, so that they cost nothing to run."""
+    whole = adapted(weights, changes)
+    for name in weights:
+        if f"{name}_up" in whole:
+            whole[name] += whole.pop(f"{name}_up") @ whole.pop(f"{name}_down")
+    return whole

@@ -26,14 +26,22 @@ class Dense(nnx.Module):
     def __init__(self, weights: Weights, name: str) -> None:
         self.kernel = nnx.Param(weights[f"{name}_kernel"])
         self.bias = nnx.Param(weights[f"{name}_bias"])
+        factors = f"{name}_kernel_down", f"{name}_kernel_up"  # of LoRA, while it is trained
+        self.factors = nnx.List([nnx.Param(weights[each]) for each in factors if each in weights])
 
     def __call__(self, x: States) -> States:
-        kernel = self.kernel[...]
-        # A CPU is quickest when it sums in f32; an accelerator does so inside the product anyway.
-        sums = jnp.float32 if jax.default_backend() == "cpu" else kernel.dtype
-        flat = x.reshape(-1, x.shape[-1]).astype(kernel.dtype)
-        y = jnp.einsum("ni,oi->no", flat, kernel, preferred_element_type=sums)
+        flat = x.reshape(-1, x.shape[-1]).astype(self.kernel.dtype)
+        y = _product(flat, self.kernel[...])
+        if self.factors:
+            down, up = self.factors
+            y += _product(_product(flat, down[...]).astype(flat.dtype), up[...])
         return y.reshape(*x.shape[:-1], -1) + self.bias[...]
+
+
+def _product(x: Array, kernel: Array) -> Array:
+    # A CPU is quickest when it sums in f32; an accelerator does so inside the product anyway.
+    sums = jnp.float32 if jax.default_backend() == "cpu" else kernel.dtype
+    return jnp.einsum("ni,oi->no", x, kernel, preferred_element_type=sums)
 
 
 class Norm(nnx.Module):
@@ -117,6 +125,6 @@ def in_precision(weights: Weights, precision: str) -> dict[str, Array]:
     """A layer's weights with their kernels in `f32` or `bf16`."""
     dtype = {"f32": jnp.float32, "bf16": jnp.bfloat16}[precision]
     return {
-        name: value.astype(dtype) if name.endswith("_kernel") else value
+        name: value.astype(dtype) if "_kernel" in name else value
         for name, value in weights.items()
     }

@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array
 
-from entcoref.encoder.adapter import adapted
+from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
 from entcoref.encoder.running import Frozen, FrozenLayers, padded_length, run_layers
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
@@ -145,7 +145,7 @@ def _padded_count(count: int) -> int:
 
 @partial(jax.jit, static_argnames="precision")
 def _merge(weights: Weights, changes: Weights, index: int, precision: str) -> Weights:
-    return in_precision(adapted(weights, take(changes, index)), precision)
+    return in_precision(merged(weights, take(changes, index)), precision)
 
 
 @jax.jit
