@@ -104,8 +104,9 @@ class Layer(nnx.Module):
             parts = parts.astype(self.attend.kernel.dtype)
         visible = (segments[:, :, None] == segments[:, None, :])[:, None]
         if self.fused:
+            queries, keys, values = jnp.moveaxis(parts, 2, 0)
             mixed = jax.nn.dot_product_attention(
-                *jnp.moveaxis(parts, 2, 0), mask=visible, implementation="cudnn"
+                queries, keys, values, mask=visible, implementation="cudnn"
             )
             return mixed.reshape(x.shape)
         queries, keys, values = parts.transpose(2, 0, 3, 1, 4)  # each [rows, heads, length, dim]

@@ -109,6 +109,8 @@ def open_pretrained(config: EncoderConfig) -> Pretrained:
         family = theirs["model_type"]
         if family not in ("bert", "roberta", "xlm-roberta") or theirs["hidden_act"] != "gelu":
             raise ModelError(f"{config.name} is a {family}; use a BERT, RoBERTa or XLM-R with GELU")
+        if theirs.get("position_embedding_type", "absolute") != "absolute":
+            raise ModelError(f"{config.name} has relative positions; use a BERT, RoBERTa or XLM-R")
         first = 0 if family == "bert" else theirs["pad_token_id"] + 1
         layers, positions = theirs["num_hidden_layers"], theirs["max_position_embeddings"] - first
         geometry = Geometry(

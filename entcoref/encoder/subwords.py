@@ -47,11 +47,13 @@ class Subwords:
         opening, closing = tokenizer.encode("").ids
         # A user's "</s>" is text. XLM-R's vocabulary can still spell it whole, hence the filter.
         tokenizer.encode_special_tokens = True
+        added = tokenizer.get_added_tokens_decoder().items()
+        marks = {i for i, token in added if token.special and "unk" not in token.content.lower()}
         filler = tokenizer.encode(" _", add_special_tokens=False).ids
 
         def split(word: str) -> list[int]:
             ids = tokenizer.encode(f" {word}", add_special_tokens=False).ids
-            return [each for each in ids if each not in (opening, closing)] or filler
+            return [each for each in ids if each not in marks] or filler
 
         return cls(split, opening, closing)
 

@@ -98,7 +98,7 @@ class Reading:
                 (given.words, _head_of(given, overt[head], zero))
                 for given, (head, _, _, zero) in zip(self._given, rows, strict=True)
             ]
-        empties = {empty[:2]: empty.index for empty in self._outline.empties}
+        empties = {empty[:2]: empty.word for empty in self._outline.empties}
         added = {
             overt[head]: overt[verb]
             for head, _, verb, zero in rows
@@ -145,7 +145,7 @@ def _after_merges(found: Found) -> list[int]:
     """Each mention's entity, once all merges are known. An entity is merged into an older one."""
     assert found.decision is not None
     entity, absorbed = found.decision.entity, found.decision.absorbed
-    final = np.arange(entity.max() + 1)
+    final = np.arange(int(entity.max()) + 1)
     for index in np.flatnonzero(absorbed != NONE)[::-1]:
         final[absorbed[index]] = final[entity[index]]
     return final[entity].tolist()

@@ -10,7 +10,7 @@ import jax
 from entcoref.document import Document
 from entcoref.encoder.running import choose_precision
 from entcoref.errors import FormatError
-from entcoref.inference.engine import Engine
+from entcoref.inference.engine import Encoded, Engine
 from entcoref.inference.reading import Reading
 from entcoref.inference.stream import Stream
 from entcoref.model.config import DecodingConfig
@@ -118,7 +118,7 @@ class Resolver:
         memories = [engine.blank(lanes)] * len(groups)
         windows = {each: window for each in cohort if (window := each.next_window())}
         while windows:
-            encoded = {}
+            encoded: dict[Reading, Encoded] = {}
             for batch in [cohort] if lanes == 1 else groups:
                 if busy := [each for each in batch if each in windows]:
                     started = engine.encode([windows[each] for each in busy], style, lanes)

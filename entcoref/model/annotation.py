@@ -30,7 +30,7 @@ class Marked(NamedTuple):
 class Empty(NamedTuple):
     anchor: int  # the position of the word that it stands before, or of its sentence's last
     zero: int  # from 1, which of the empty nodes at that word
-    index: int  # into `Document.words`
+    word: int  # an index into `Document.words`
 
 
 class Outline:
@@ -63,7 +63,7 @@ class Outline:
 
     @cached_property
     def _marked(self) -> list[Marked]:
-        empties = {empty.index: empty for empty in self.empties}
+        empties = {empty.word: empty for empty in self.empties}
         marked: dict[tuple[int, ...], Marked] = {}
         for number, entity in enumerate(self.document.entities):
             for mention in entity.mentions:

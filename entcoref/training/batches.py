@@ -111,9 +111,8 @@ class Sampler:
     ) -> Piece:
         train, length = self._config.train, self._config.encoder.window
         size = train.rows * train.mentions_per_row
-        coverage = Coverage(
-            np.zeros(train.rows * length, bool), np.full(train.rows * length, UNKNOWN, np.int32)
-        )
+        unknown: Any = np.full(train.rows * length, UNKNOWN, np.int32)
+        coverage = Coverage(unknown != UNKNOWN, unknown)
         windows, spans, labels, count = [], [], [], 0
         for number, (draw, run) in enumerate(runs):
             for example, place in run:
@@ -160,7 +159,8 @@ class Sampler:
         scored = np.ones_like(opens)
         first_here = np.unique(entity, return_index=True)[1]
         scored[first_here] = opens[first_here]
-        return traits, linked, Gold(np.full_like(entity, document), entity, scored, previous, owner)
+        gold: Any = np.full_like(entity, document), entity, scored, previous, owner
+        return traits, linked, Gold(*gold)
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,7 @@ import logging
 import math
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -94,7 +94,7 @@ class Run:
             self._save()  # the run may have been killed between its last checkpoint and its model
         return self._averaged()
 
-    def _steps(self) -> Iterator[Mapping[str, jax.Array]]:
+    def _steps(self) -> Generator[Mapping[str, jax.Array], None, None]:
         config, model = self.config, self.model
         devices = Devices(config.train.pieces)
         if devices.count < jax.device_count():
