@@ -35,6 +35,8 @@ def fill(kind: type[T], values: Any, prefix: str = "") -> T:
             if low is not None and not low <= value <= high:
                 wanted = f"{low} or more" if high == math.inf else f"from {low} to {high}"
                 raise ConfigError(f"{name} must be {wanted}, not {value}")
+            if value == math.inf:
+                raise ConfigError(f"{name} must be finite")
         elif field.default is field.default_factory is dataclasses.MISSING:
             raise ConfigError(f"{name} is missing")
     return kind(**filled)

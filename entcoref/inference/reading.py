@@ -28,6 +28,8 @@ class Reading:
         document = Document(source) if isinstance(source, str) else source
         if gold and not document.words and document.text.strip():
             raise FormatError(f"{document.id}: raw text has no gold mentions; give annotated input")
+        if document.words and not document.sentences:
+            raise FormatError(f"{document.id}: has words but no sentences; use Document.from_words")
         if document.language is None:
             document = replace(document, language=model.config.language)
         if not document.words:
@@ -87,6 +89,10 @@ class Reading:
             Entity(number, tuple(members[label]), TYPES[_commonest(votes[label])])
             for number, label in enumerate(members)
         )
+        if self._gold or self._outline.empties:
+            # A discontinuous mention, or a zero that ends a sentence, is decided out of its turn.
+            ordered = document.with_entities(entities).entities
+            entities = (replace(entity, id=number) for number, entity in enumerate(ordered))
         return replace(document, entities=tuple(entities))
 
     def _shapes(self, found: Found) -> tuple[Document, list[tuple[Any, int]]]:

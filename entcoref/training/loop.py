@@ -97,8 +97,9 @@ class Run:
     def _steps(self) -> Generator[Mapping[str, jax.Array], None, None]:
         config, model = self.config, self.model
         devices = Devices(config.train.pieces)
-        if devices.count < jax.device_count():
-            log.info("Using %d devices: train.pieces is %d", devices.count, config.train.pieces)
+        if jax.device_count() > 1:
+            used = devices.count, jax.device_count(), config.train.pieces
+            log.info("Training on %d devices of %d; train.pieces is %d", *used)
         tower = devices.replicate(Tower.of(model.pretrained, cached=self._cache is not None))
         left = config.train.steps - int(self._progress.step)
         self._progress = devices.replicate(self._progress)
