@@ -1,0 +1,1 @@
+"""`entcoref compare`: several systems, trained and scored under the same conditions."""
