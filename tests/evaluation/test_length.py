@@ -1,0 +1,41 @@
+from entcoref.evaluation.length import NameShare, main_characters, name_shares, pieces
+
+STORY = """
+    [ada Ada ] met [tom Tom ] .
+    [ada She ] left .
+    [sister [tom Tom ] 's sister* ] called [other Ada ] .
+    Tom saw [ada Ada ] .
+    End .
+"""
+
+
+def heads(document):
+    return [[document.words[m.head].text for m in each.mentions] for each in document.entities]
+
+
+def test_pieces_are_whole_sentences_with_their_own_offsets(bracketed):
+    found = list(pieces(bracketed(STORY), 6))
+    assert [each.text for each in found] == [
+        "Ada met Tom . She left .",
+        "Tom 's sister called Ada .",
+        "Tom saw Ada . End .",
+    ]
+    assert list(map(heads, found)) == [
+        [["Ada", "She"], ["Tom"]],
+        [["sister"], ["Tom"], ["Ada"]],
+        [["Ada"]],
+    ]
+    assert [m.text for m in found[1].entities[0].mentions] == ["Tom 's sister"]
+    assert len({each.id for each in found}) == 3
+
+
+def test_the_main_characters_are_the_most_mentioned(bracketed):
+    assert heads(main_characters(bracketed(STORY), 2)) == [["Ada", "She", "Ada"], ["Tom", "Tom"]]
+
+
+def test_a_names_share_counts_its_shortest_mention_and_those_in_none(bracketed):
+    assert name_shares(bracketed(STORY), ["Ada", "Tom", "Zoë"]) == {
+        "Ada": NameShare(0, 2 / 3, 3),
+        "Tom": NameShare(1, 2 / 3, 3),
+        "Zoë": NameShare(-1, 0, 0),
+    }

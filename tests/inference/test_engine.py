@@ -1,0 +1,81 @@
+"""What is compiled, how often, and for which devices."""
+
+import jax
+import numpy as np
+import pytest
+
+from entcoref import Resolver
+from entcoref.encoder import running
+from entcoref.inference import engine
+from entcoref.model.mentions import Spans
+
+COMPILED = [(running, "embed"), (running, "_layer"), (engine, "_read_words"), (engine, "_decide")]
+
+
+def test_new_texts_compile_nothing_new(tiny_resolver):
+    compiled = []
+
+    def note(event, *_, **__):
+        if event == "/jax/core/compile/backend_compile_duration":
+            compiled.append(event)
+
+    sentence = "Charles waited there for her. "
+    for count in 1, 6, 10:  # a short row, and a full one with few and with many mentions
+        tiny_resolver(sentence * count)
+    jax.monitoring.register_event_duration_secs_listener(note)
+    try:
+        list(tiny_resolver.pipe(sentence * count + "Ada left." for count in range(25)))
+        stream = tiny_resolver.stream()
+        for count in range(25):
+            stream.feed(sentence * count)
+            stream.flush()
+        assert compiled == []
+        jax.jit(lambda x: x + 1)(1)
+        assert len(compiled) == 1
+    finally:
+        jax.monitoring.unregister_event_duration_listener(note)
+
+
+def test_a_full_window_has_only_a_few_shapes():
+    assert len({running.padded_length(length, 512) for length in range(1, 513)}) <= 6
+    assert len({engine._padded_count(count) for count in range(3 * 512)}) <= 7
+    assert all(engine._padded_count(count) >= count for count in range(3 * 512))
+
+
+@pytest.mark.parametrize("lanes", [1, 4])
+def test_the_encoder_and_the_decoder_lower_for_tpu_and_cuda(
+    tiny_resolver, tales, monkeypatch, lanes
+):
+    modules = {}
+
+    def exporting(name, function):
+        def call(*arguments):
+            if name not in modules:
+                exported = jax.export.export(function, platforms=["tpu", "cuda"])(*arguments)
+                modules[name] = exported.mlir_module()
+            return function(*arguments)
+
+        return call
+
+    for module, name in COMPILED:
+        monkeypatch.setattr(module, name, exporting(name, getattr(module, name)))
+    list(Resolver(tiny_resolver._engine, lanes).pipe([tales["notes"], tales["talk"]]))
+    assert len(modules) == len(COMPILED)
+    assert "stablehlo.while" in modules["_decide"]  # the scan, and no loop in Python
+    assert not any("callback" in module for module in modules.values())
+
+
+@pytest.mark.parametrize(
+    ("guessed", "expected"),
+    [
+        ([(1, 0, 3), (2, 2, 3)], [(0, 3), (2, 3)]),  # nested
+        ([(1, 0, 2), (3, 2, 4)], [(0, 2), (3, 3)]),  # crossing
+        ([(1, 0, 2), (2, 0, 2)], [(0, 2), (2, 2)]),  # equal, with two heads
+        ([(1, 0, 2), (1, 0, 2)], [(0, 2)]),  # equal, with one
+    ],
+)
+def test_a_span_gives_way_to_a_surer_one(guessed, expected):
+    zero, true = np.zeros(2, int), np.ones(2, bool)
+    spans = Spans(*np.array(guessed).T, zero, zero, np.array([2.0, 1.0]), true)
+    found = jax.device_get(jax.jit(engine._untangled)(spans, true))
+    assert list(zip(found.first[found.valid], found.last[found.valid], strict=True)) == expected

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from entcoref.errors import StreamError
+from entcoref.model.archive import read_archive, write_archive
+
+ARRAYS = {"table": np.arange(6, dtype=np.float32).reshape(2, 3).T, "count": np.int32(7)}
+
+
+@pytest.fixture
+def path(tmp_path):
+    write_archive(tmp_path / "file", "state", 1, ARRAYS, {"text": "Zoë \ud800"})
+    return tmp_path / "file"
+
+
+def test_arrays_and_the_record_come_back(path):
+    arrays, record = read_archive(path, "state", 1, StreamError)
+    assert arrays["table"].tolist() == [[0, 3], [1, 4], [2, 5]]
+    assert (arrays["count"].shape, arrays["count"], record["text"]) == ((), 7, "Zoë \ud800")
+
+
+def test_a_change_to_any_byte_and_a_cut_at_any_length_are_noticed(path):
+    whole = path.read_bytes()
+    for at in range(len(whole)):
+        for damaged in whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]:
+            path.write_bytes(damaged)
+            with pytest.raises(StreamError, match="is damaged"):
+                read_archive(path, "state", 1, StreamError)
+
+
+def test_another_kind_or_version_is_refused(path):
+    with pytest.raises(StreamError, match="is a state, not a checkpoint"):
+        read_archive(path, "checkpoint", 1, StreamError)
+    write_archive(path, "state", 2, {}, {})
+    with pytest.raises(StreamError, match="format version 2, and this release reads 1"):
+        read_archive(path, "state", 1, StreamError)

@@ -1,0 +1,140 @@
+import copy
+from collections import Counter
+
+import jax
+import numpy as np
+import pytest
+
+from entcoref.encoder.config import EncoderConfig
+from entcoref.encoder.params import open_pretrained
+from entcoref.errors import TrainingError
+from entcoref.model.mentions import UNKNOWN
+from entcoref.training.batches import Cursor, Sampler
+from entcoref.training.config import CorpusConfig, DataConfig, RunConfig, TrainConfig
+from entcoref.training.examples import examples_of
+from entcoref.training.sources import Source, open_sources
+
+ENCODER = EncoderConfig("random", window=64, context=8)
+PRETRAINED = open_pretrained(ENCODER)
+STYLES = ("neutral", "a", "b")
+
+
+def source(name, documents, singletons=True, **settings):
+    words = sum(len(each.words) for each in documents)
+    config = CorpusConfig(**settings)
+    return Source(name, config, documents.__getitem__, len(documents), words, singletons)
+
+
+def sampler(*sources, cursor=None, seed=0, room=32, **data):
+    train = TrainConfig(rows=2, mentions_per_row=room)
+    config = RunConfig(seed=seed, encoder=ENCODER, data=DataConfig(**data), train=train)
+    return Sampler(config, sources, PRETRAINED, STYLES, True, cursor or Cursor())
+
+
+def same(one, other):
+    return all(map(np.array_equal, jax.tree.leaves(one), jax.tree.leaves(other)))
+
+
+def test_a_long_document_is_trained_on_whole(bracketed):
+    long = bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 200)
+    pieces, words, mentions = sampler(source("a", [long])), [], 0
+    while len(words) < 1000:
+        piece = pieces.piece()
+        words += piece.rows.word[piece.rows.key != 0].tolist()
+        mentions += int((piece.spans.valid & (piece.gold.document == 0)).sum())
+    assert sorted(words[:1000]) == list(range(1000))
+    assert mentions == 400
+
+
+def test_a_mention_whose_antecedents_lie_in_an_earlier_piece_is_not_scored(bracketed):
+    pieces = sampler(source("a", [bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 200)]))
+    assert pieces.piece().gold.scored[:4].tolist() == [True, True, True, True]
+    assert pieces.piece().gold.scored[:4].tolist() == [False, False, True, True]
+
+
+@pytest.mark.parametrize(("weight", "share"), [(1, 1 / 5), (4, 1 / 2)])
+def test_corpora_are_sampled_by_the_square_root_of_their_size(bracketed, weight, share):
+    line = "[ada Ada ] left at dawn .\n"
+    small = source("a", [bracketed(line)] * 4, weight=weight)  # 20 words
+    large = source("b", [bracketed(line * 2)] * 32)  # 320 words, in longer documents
+    pieces, words = sampler(small, large), Counter()
+    for _ in range(150):
+        rows = pieces.piece().rows
+        words.update(rows.style[rows.key != 0].tolist())
+    assert words[1] / words.total() == pytest.approx(share, abs=0.03)
+
+
+def test_every_document_is_seen_before_any_is_seen_again(bracketed):
+    documents = [bracketed(f"[a Ada{number} ] " + "la " * 50) for number in range(10)]
+    pieces = sampler(source("a", documents))
+    firsts = [key for _ in range(10) for key in pieces.piece().rows.key[:, 1].tolist()]
+    assert len(set(firsts[:10])) == len(set(firsts[10:])) == 10
+    assert firsts[:10] != firsts[10:]
+
+
+def test_the_seed_and_the_cursor_decide_every_later_piece(tales):
+    def start(**settings):
+        return sampler(source("a", list(tales.values())), swap_gender=0.5, **settings)
+
+    first = start()
+    for _ in range(8):
+        resumed, reseeded = (start(cursor=copy.deepcopy(first.cursor), seed=n) for n in (0, 1))
+        piece = first.piece()
+        assert same(piece, resumed.piece())
+    assert not same(piece, reseeded.piece())
+
+
+def test_a_simulated_history_stays_within_its_document_and_looks_back(tales):
+    pieces, mistakes = sampler(source("a", list(tales.values())), mistakes=0.3, thin=0.5), 0
+    for _ in range(30):
+        piece = pieces.piece()
+        gold, later = piece.gold, np.flatnonzero(piece.gold.previous != UNKNOWN)
+        before = gold.previous[later]
+        assert (before < later).all()
+        assert len(set(before)) == len(before)
+        assert piece.linked[before].all()
+        assert (gold.document[before] == gold.document[later]).all()
+        assert (gold.owner[before] == gold.owner[later]).all()
+        mistakes += (gold.owner != gold.entity).sum()
+    assert mistakes
+
+
+@pytest.mark.parametrize(
+    ("settings", "neutral", "complete"),
+    [
+        ({}, 1, True),
+        ({"partial": True}, 0, False),
+        ({"singletons": False}, 0, True),  # its own style leaves singletons out
+        ({"singletons": False}, 1, False),
+    ],
+)
+def test_a_corpus_trains_only_what_it_labels(tales, settings, neutral, complete):
+    piece = sampler(source("a", [tales["notes"]], **settings), neutral=neutral).piece()
+    assert set(piece.coverage.complete[piece.rows.key.ravel() != 0]) == {complete}
+
+
+def test_whether_a_corpus_marks_singletons_is_read_from_it(corpus_folder):
+    sources = open_sources(DataConfig(), str(corpus_folder))
+    assert {each.name: each.singletons for each in sources} == {"en_plain": False, "en_tales": True}
+
+
+@pytest.mark.parametrize(("dropped", "speakers"), [(0, 2), (1, 0)])
+def test_speakers_are_used_unless_they_are_dropped(tales, dropped, speakers):
+    piece = sampler(source("a", [tales["talk"]]), drop_speakers=dropped).piece()
+    assert len(set(piece.rows.speaker.ravel()) - {0}) == speakers
+
+
+def test_a_window_with_too_many_mentions_is_refused_and_not_cut(bracketed):
+    with pytest.raises(TrainingError, match=r"has 20 mentions; raise train\.mentions_per_row"):
+        sampler(source("a", [bracketed("[ada Ada ] " * 20)]), room=8).piece()
+
+
+def test_head_words_give_a_head_to_a_span_without_one(bracketed, without_heads):
+    document = without_heads(bracketed("[a Mr. Babbage ] saw [b the boat ]"))
+    (example,) = examples_of(document, PRETRAINED, head_words=["Mr."])
+    assert example.spans.head.tolist() == [0, UNKNOWN]
+
+
+def test_an_empty_node_is_labelled_as_a_mention_or_as_none(bracketed):
+    (example,) = examples_of(bracketed("[a Ø ] left and Ø rained"), PRETRAINED)
+    assert example.empty.tolist() == [1, UNKNOWN, 0]

@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from entcoref.errors import ConfigError
+from entcoref.training.config import read_config
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+@pytest.mark.parametrize("name", ["tiny", "en", "multilingual"])
+def test_a_shipped_config_downloads_nothing_or_pins_its_encoder(name):
+    encoder = read_config(CONFIGS / f"{name}.toml").encoder
+    assert encoder.name == "random" or len(encoder.revision) == 40
+
+
+def test_overrides_are_toml_or_else_plain_strings(config_file):
+    changes = ["seed=3", "train.remat=true", "data.style=en_x", "data.corpus.en_x.weight = 2"]
+    config = read_config(config_file, [*changes, 'data.corpora=["a", "b"]'])
+    assert (config.seed, config.train.remat, config.train.pieces) == (3, True, 4)
+    assert (config.data.style, config.data.corpora) == ("en_x", ("a", "b"))
+    assert config.data.corpus["en_x"].weight == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("train.step=5", r"run\.toml: unknown key 'train\.step'; did you mean 'train\.steps'"),
+        ("train.steps=0", "must be 1 or more"),
+        ("train.steps", "write KEY=VALUE"),
+        ("train.steps.more=1", "steps is not a table"),
+        ("encoder.trained_layers=3", "of only 2 layers"),
+        ("encoder.context=33", "at most half"),
+        ("model.mention_size=6", "multiple of 4"),
+        ("format_version=2", "format_version"),
+    ],
+)
+def test_a_wrong_setting_is_named(config_file, change, message):
+    with pytest.raises(ConfigError, match=message):
+        read_config(config_file, [change])
+
+
+def test_a_byte_order_mark_and_crlf_change_nothing(config_file, tmp_path):
+    saved = tmp_path / "run.toml"
+    saved.write_text(config_file.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert read_config(saved) == read_config(config_file)
+
+
+def test_a_missing_or_broken_file_is_named(tmp_path):
+    with pytest.raises(ConfigError, match=r"run\.toml: No such file"):
+        read_config(tmp_path / "run.toml")
+    (tmp_path / "run.toml").write_text("seed = 1\n[train\n")
+    with pytest.raises(ConfigError, match=r"run\.toml is not TOML.*line 2"):
+        read_config(tmp_path / "run.toml")

@@ -1,0 +1,134 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import entcoref
+from entcoref.errors import ConfigError, TrainingError
+from entcoref.model.network import named_arrays
+from entcoref.training import loop
+from entcoref.training.config import DataConfig, read_config, run_config
+from entcoref.training.sources import open_sources
+
+
+@pytest.fixture
+def stopped(trained, tmp_path):
+    """The session's run, as if it had been killed just after its checkpoint of step 180."""
+    return shutil.copytree(trained[2][180], tmp_path / "run")
+
+
+def weights(folder):
+    return (folder / "model.safetensors").read_bytes()
+
+
+def test_a_run_killed_in_the_middle_of_a_line_resumes_to_the_same_weights(
+    new_run, stopped, model_folder
+):
+    with (stopped / "metrics.jsonl").open("a") as journal:
+        journal.write('{"step": 181, "loss": 1}\n{"step": 1')
+    new_run(stopped).train()
+    assert weights(stopped) == weights(model_folder)
+    lines = (stopped / "metrics.jsonl").read_text().splitlines()
+    assert [json.loads(line)["step"] for line in lines] == list(range(1, 201))
+
+
+def test_a_run_killed_after_its_last_checkpoint_still_writes_its_model(
+    new_run, trained, model_folder, tmp_path
+):
+    folder = shutil.copytree(trained[2][200], tmp_path / "run")
+    assert weights(folder) != weights(model_folder)
+    new_run(folder).train()
+    assert weights(folder) == weights(model_folder)
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(
+    new_run, stopped, monkeypatch
+):
+    step = loop.train_step
+
+    def spoilt(progress, tower, batch, *rest, **settings):
+        if progress.step == 189:
+            batch = batch._replace(states=batch.states * np.float32("nan"))
+        return step(progress, tower, batch, *rest, **settings)
+
+    monkeypatch.setattr(loop, "train_step", spoilt)
+    before = (stopped / "checkpoint.safetensors").read_bytes(), weights(stopped)
+    with pytest.raises(TrainingError, match=r"not finite at step 190.*last good checkpoint"):
+        new_run(stopped, "train.log_every=50").train()
+    assert ((stopped / "checkpoint.safetensors").read_bytes(), weights(stopped)) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [("seed=1", "seed = 0, not 1"), ('data.corpora=["en_tales"]', r"data\.corpora")],
+)
+def test_another_run_does_not_resume_this_one(new_run, stopped, change, message):
+    with pytest.raises(TrainingError, match=f"holds a run with {message}.*another --out"):
+        new_run(stopped, change)
+
+
+def test_a_damaged_checkpoint_is_refused_and_a_model_is_never_overwritten(new_run, stopped):
+    checkpoint = stopped / "checkpoint.safetensors"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-1])
+    with pytest.raises(TrainingError, match="is damaged"):
+        new_run(stopped)
+    checkpoint.unlink()
+    with pytest.raises(TrainingError, match="holds a model but no checkpoint"):
+        new_run(stopped)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ('data.corpora=["en_tale"]', "no train split of 'en_tale'; did you mean 'en_tales'"),
+        ('data.dev=["en_plain"]', "no dev split of 'en_plain'"),
+        ("data.style=klingon", r"data\.style cannot be 'klingon'"),
+        ("model.architecture=entity", r"model\.architecture cannot be 'entity'"),
+        ('data.teacher_texts=["book.txt"]', r"needs a data\.teacher"),
+    ],
+)
+def test_a_name_that_is_not_there_is_refused_before_training(new_run, tmp_path, change, message):
+    with pytest.raises(ConfigError, match=message):
+        new_run(tmp_path / "run", change)
+    assert not (tmp_path / "run").exists()
+
+
+def test_fine_tuning_starts_from_a_model_and_learns_new_conventions(
+    config_file, model_folder, tiny_resolver, bracketed, tmp_path
+):
+    mine = bracketed("[ada Ada ] showed [ada her ] notes to [tom Tom ] .\n [tom He ] read them .")
+    entcoref.write(mine, tmp_path / "en_mine-train.conllu")
+    config = read_config(config_file, [f"train.init={model_folder}", "data.style=en_mine"])
+    run = loop.Run(config, str(tmp_path), tmp_path / "tuned")
+    start, theirs = (
+        named_arrays(run.model.network),
+        named_arrays(tiny_resolver._engine.model.network),
+    )
+    for name, array in theirs.items():
+        if name.endswith("marks.style"):  # the new style begins as the default one
+            np.testing.assert_array_equal(start[name][:4], np.asarray(array)[[0, 1, 2, 2]])
+        else:
+            np.testing.assert_array_equal(start[name], array)
+    run.train()
+    tuned = entcoref.load(tmp_path / "tuned", precision="f32")
+    assert tuned.styles == (*tiny_resolver.styles, "en_mine")
+    before, after = (
+        entcoref.score([mine], [each(mine)], singletons=True) for each in (tiny_resolver, tuned)
+    )
+    assert before.conll < after.conll == 1
+
+
+def test_fine_tuning_takes_its_sizes_from_the_model(new_run, model_folder, tmp_path):
+    assert run_config({"train": {"init": str(model_folder)}}).model.word_size == 48
+    with pytest.raises(ConfigError, match=r"model\.word_size must stay 48"):
+        new_run(tmp_path, f"train.init={model_folder}", "model.word_size=64")
+
+
+def test_a_teacher_annotates_all_of_a_plain_text(corpus_folder, model_folder, tmp_path):
+    book = tmp_path / "book.txt"
+    book.write_text("Ada showed her notes to Charles. He read them twice.\n" * 70)
+    config = DataConfig(teacher=str(model_folder), teacher_texts=(str(book),))
+    taught = open_sources(config, str(corpus_folder))[-1]
+    assert (taught.name, taught.count, taught.words) == ("book", 2, 12 * 70)
+    assert [m.text for m in taught.document(1).entities[0].mentions[:2]] == ["Ada", "her"]
