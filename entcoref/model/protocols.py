@@ -129,7 +129,7 @@ class Detector(nnx.Module):
         raise NotImplementedError
 
     def zeros(self, scores: np.ndarray, given: bool) -> np.ndarray:
-        """The logit of a zero mention before each word: of a `given` empty node, or of a new one."""
+        """The logit of a zero mention before each word: a `given` empty node, or a new one."""
         return np.full(len(scores), -np.inf, np.float32)
 
     def complete(self, words: Words, spans: Spans) -> Spans:

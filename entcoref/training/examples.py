@@ -13,7 +13,7 @@ from entcoref.model.mentions import KINDS, NUMBERS, TYPES, UNKNOWN, Spans, Trait
 
 
 class Example(NamedTuple):
-    """One window. The arrays after `spans` have an item for each of them, but `empty` for each word."""
+    """One window. The arrays after `spans` have an item for each span, `empty` for each word."""
 
     window: Window
     spans: Spans

@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -97,9 +98,7 @@ def _from_dataset(name: str, config: DataConfig, dataset: Any) -> Source:
     if not any(members):
         raise TrainingError(f"the train split of {name} has no mentions to learn from")
     entities = sum(len(set(each)) for each in members)
-    repeated = sum(
-        len({a for a, b in zip(each, each[1:], strict=False) if a == b}) for each in members
-    )
+    repeated = sum(len({a for a, b in pairwise(each) if a == b}) for each in members)
     return Source(
         name,
         config.corpus.get(name, CorpusConfig()),
