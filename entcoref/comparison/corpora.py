@@ -10,6 +10,7 @@ from entcoref.document import Document
 from entcoref.errors import ConfigError
 from entcoref.evaluation.length import main_characters, pieces
 from entcoref.model.config import NEUTRAL
+from entcoref.model.storage import load_config
 from entcoref.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
 
@@ -61,6 +62,8 @@ def views_of(study: Study, shelf: Shelf) -> dict[str, ViewConfig]:
     if not trained:
         raise ConfigError("--data holds no corpus with a train split")
     styles = {name: data.corpus.get(name, CorpusConfig()).style or name for name in trained}
+    init = study.base.train.init
+    known = [*(load_config(init).styles if init else [NEUTRAL]), *styles.values()]
     with_dev = [name for name in trained if name in shelf.having("dev")]
     names = compare.corpora or dict.fromkeys([*(data.dev or with_dev), *compare.corpus])
     if not names:
@@ -69,8 +72,7 @@ def views_of(study: Study, shelf: Shelf) -> dict[str, ViewConfig]:
     for name in names:
         view = compare.corpus.get(name, ViewConfig())
         source = view.source or name
-        known = [NEUTRAL, *styles.values()]
-        if view.style not in (None, *known) and study.base.train.init is None:
+        if view.style not in (None, *known):
             hint = suggest(str(view.style), known)
             raise ConfigError(f"compare.corpus.{name}.style cannot be {view.style!r}; {hint}")
         views[name] = replace(

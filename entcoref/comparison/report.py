@@ -107,8 +107,8 @@ class _Report:
                 yield self._figure(f"differences-{setting}", panels, caption)
             yield _folded("Every metric", as_html(tables.metrics(summary, setting)))
         reasons = {
-            row["system"]: f"{row['system']} reads the file's parse, which other systems do not. "
-            f"n/a: {each['unavailable']}"
+            row["system"]: f"{row['system']} reads the file's parse. Where it is n/a: "
+            f"{each['unavailable']}"
             for row in self._results["runs"]
             for each in row["scores"]
             if "unavailable" in each

@@ -36,7 +36,7 @@ def write_results(results: Results, out: Path) -> None:
     def compact(value: Any) -> str:
         return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
-    head = {"format_version": FORMAT_VERSION} | results
+    head: Results = {"format_version": FORMAT_VERSION} | results
     rows = ",\n".join(map(compact, head.pop("runs")))
     with replacing(out / FILE) as scratch:
         scratch.write_text(f'{compact(head)[:-1]},"runs":[\n{rows}\n]}}\n', encoding="utf-8")

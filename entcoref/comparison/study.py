@@ -167,7 +167,7 @@ def failures(results: Results) -> list[str]:
 def _row(run: PlannedRun, before: list[Row]) -> Row:
     """A run's row, with what was measured of the same model before."""
     model, config = run.config.model, asdict(run.config)
-    row = {"system": run.system, "architecture": model.architecture}
+    row: Row = {"system": run.system, "architecture": model.architecture}
     row |= {"seed": run.config.seed, "status": "unfinished", "model": run.model}
     row |= {"timed": run.timed, "config": config, "training": None, "scoring": {}}
     for old in before:

@@ -10,14 +10,13 @@ from entcoref.comparison.typesetting import printable
 WIDTH, HEIGHT = 320, 230  # of a panel
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 14, 28, 44
 # Okabe and Ito's colours, which the colour-blind can tell apart. Shapes do that in grey print.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222")
-_SHAPES = (
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222", "#8c8c8c")
+_SHAPES = (  # their number shares no factor with that of the colours, so no pair repeats soon
     "m-3.4 0a3.4 3.4 0 1 0 6.8 0a3.4 3.4 0 1 0-6.8 0",
     "m-3-3h6v6h-6z",
     "m0-4l4 7h-8z",
     "m0-4.2l4.2 4.2l-4.2 4.2l-4.2-4.2z",
     "m0 4l4-7h-8z",
-    "m-1.3-4h2.6v2.7h2.7v2.6h-2.7v2.7h-2.6v-2.7h-2.7v-2.6h2.7z",
 )
 
 

@@ -30,7 +30,7 @@ _ABSENT, _UNAVAILABLE = Cell("–"), Cell("n/a")
 
 def scores(summary: Summary, setting: str) -> Table:
     systems, corpora = summary.systems(setting), summary.corpora(setting)
-    rows = [[Cell(name), Cell(str(_seeds(summary, setting, name)))] for name in systems]
+    rows = [[Cell(name), Cell(_seeds(summary, setting, name))] for name in systems]
     for corpus in corpora:
         found = {
             name: spread(100 * each["conll"] for each in seeds)
@@ -65,7 +65,7 @@ def differences(summary: Summary, setting: str) -> Table:
         f"paired bootstrap over documents. Bold: p < {LEVEL}."
     )
     if few:
-        caption += f" † Fewer than {FEW_DOCUMENTS} documents, so the interval is too narrow."
+        caption += f" †Fewer than {FEW_DOCUMENTS} documents, so the interval is too narrow."
     rows = [[Cell(name), *(cell(name, corpus) for corpus in corpora)] for name in others]
     return Table(caption, ["System", *(name + "†" * (name in few) for name in corpora)], rows)
 
@@ -118,7 +118,11 @@ def corpora(summary: Summary) -> Table:
         texts = name, ", ".join(parts), view["style"] or "default", matches.get(name, "–")
         rows.append([*map(Cell, texts), Cell(f"{view['count']:,}"), Cell(f"{view['words']:,}")])
     header = ["Corpus", "Texts", "Style", "Match", "Documents", "Words"]
-    return Table("The evaluation corpora. Singletons are not scored.", header, rows, 4)
+    caption = (
+        "The evaluation corpora. Singletons are not scored. A system that was not trained in a "
+        "style uses its default one."
+    )
+    return Table(caption, header, rows, 4)
 
 
 def systems(summary: Summary) -> Table:
@@ -188,8 +192,11 @@ _MEASURES = {"recall": "R", "precision": "P", "f1": "F1"}
 _COLUMNS = [*((name, each) for name in METRICS for each in _MEASURES), ("lea", "f1"), ("mor", "f1")]
 
 
-def _seeds(summary: Summary, setting: str, system: str) -> int:
-    return max(len(summary.scores(setting, system, each)) for each in summary.corpora(setting))
+def _seeds(summary: Summary, setting: str, system: str) -> str:
+    """A range if a run ended before it had scored every corpus."""
+    counts = {len(summary.scores(setting, system, each)) for each in summary.corpora(setting)}
+    fewest, most = min(counts - {0}, default=0), max(counts)
+    return str(most) if fewest == most else f"{fewest}–{most}"
 
 
 def _gap(summary: Summary, setting: str, system: str, corpus: str) -> Cell:

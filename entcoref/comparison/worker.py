@@ -18,6 +18,7 @@ import jax
 from entcoref.baselines import NeedsParse
 from entcoref.comparison import costs
 from entcoref.comparison.breakdown import breakdown
+from entcoref.comparison.config import ViewConfig
 from entcoref.comparison.corpora import Shelf
 from entcoref.comparison.jobs import TRAINED, Job, mentions_file
 from entcoref.comparison.plan import Evaluation
@@ -95,7 +96,7 @@ class Worker:
         text = max(self._shelf.documents(timing.view), key=lambda each: len(each.words))
         frozen = StoredLayers(model.pretrained, self._out / "states")
         found: Message = {"text": text.id, "environment": costs.environment(self._job.jobs)}
-        settings = list(timing.words), timing.gold, timing.view.style
+        settings = list(timing.words), timing.gold, self._style(timing.view)
         try:
             found["points"] = list(costs.against_length(model, frozen, text, *settings))
         except NeedsParse as error:
@@ -120,6 +121,10 @@ class Worker:
         engine = Engine(self._model, choose_precision("auto"), self._cache)
         return Resolver(engine, 1 if self._on_cpu else LANES)
 
+    def _style(self, view: ViewConfig) -> str | None:
+        """A system that was trained on fewer corpora falls back on its default."""
+        return view.style if view.style in self._model.config.styles else None
+
     def _resolve(self, evaluations: Sequence[Evaluation], given: bool) -> Iterator[Answer]:
         """Corpora go through together where they can, so that long texts share their batches."""
         groups = defaultdict(list)
@@ -130,7 +135,7 @@ class Worker:
                 yield evaluation, error
                 continue
             parsed = all(word.syntax for each in documents for word in each.words[:1])
-            groups[evaluation.view.style, parsed].append((evaluation, documents))
+            groups[self._style(evaluation.view), parsed].append((evaluation, documents))
         for (style, _), group in groups.items():
             texts = sorted((d for _, each in group for d in each), key=lambda d: -len(d.words))
             try:
