@@ -6,7 +6,7 @@ from pathlib import Path
 
 from entcoref.comparison.config import Study, ViewConfig
 from entcoref.corpora import find_corpora, load_corpus, to_document
-from entcoref.document import Document
+from entcoref.document import Document, Entity
 from entcoref.errors import ConfigError
 from entcoref.evaluation.length import main_characters, pieces
 from entcoref.model.config import NEUTRAL
@@ -53,6 +53,15 @@ class Shelf:
         if view.pieces:
             documents = [piece for each in documents for piece in pieces(each, view.pieces)]
         return documents
+
+
+def unlinked(document: Document) -> Document:
+    """Each mention as an entity of its own, so that no system is ever shown a gold link."""
+    mentions = (mention for entity in document.entities for mention in entity.mentions)
+    return document.with_entities(
+        Entity(number, (document.mention(each.words, each.head),))
+        for number, each in enumerate(mentions)
+    )
 
 
 def views_of(study: Study, shelf: Shelf) -> dict[str, ViewConfig]:

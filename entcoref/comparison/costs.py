@@ -18,6 +18,7 @@ import jax
 import numpy as np
 
 from entcoref import __version__
+from entcoref.comparison.corpora import unlinked
 from entcoref.document import Document
 from entcoref.encoder.running import Frozen
 from entcoref.evaluation.length import pieces
@@ -65,7 +66,7 @@ def against_length(
         return remembered[key]
 
     resolver = Resolver(Engine(model, "f32", from_memory))
-    for prefix in [*(next(pieces(text, words)) for words in lengths), text]:
+    for prefix in map(unlinked, [*(next(pieces(text, words)) for words in lengths), text]):
 
         def link(prefix: Document = prefix) -> None:
             resolver(prefix, gold_mentions=gold, style=style)

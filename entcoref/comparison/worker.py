@@ -19,7 +19,7 @@ from entcoref.baselines import NeedsParse
 from entcoref.comparison import costs
 from entcoref.comparison.breakdown import breakdown
 from entcoref.comparison.config import ViewConfig
-from entcoref.comparison.corpora import Shelf
+from entcoref.comparison.corpora import Shelf, unlinked
 from entcoref.comparison.jobs import TRAINED, Job, mentions_file
 from entcoref.comparison.plan import Evaluation
 from entcoref.comparison.states import StoredLayers
@@ -147,13 +147,12 @@ class Worker:
                 yield from ((e, [response[id(d)] for d in documents]) for e, documents in group)
 
     def _inputs(self, evaluation: Evaluation, given: bool) -> list[Document]:
-        """A system is shown each mention as an entity of its own, and so never a gold link."""
         documents = self._shelf.documents(evaluation.view)
         if not given:
             return [replace(each, entities=()) for each in documents]
-        shapes = _shapes(documents)
-        if evaluation.shared:
-            shapes = json.loads(mentions_file(self._out, evaluation).read_bytes())
+        if not evaluation.shared:
+            return list(map(unlinked, documents))
+        shapes = json.loads(mentions_file(self._out, evaluation).read_bytes())
         if isinstance(shapes, str):
             raise NeedsParse(shapes)
         return [
