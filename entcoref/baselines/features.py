@@ -105,15 +105,18 @@ def linear_chances(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 def forest_chances(forest: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Walk all trees for all rows at once. A leaf is its own child."""
-    trees, pairs = np.arange(forest.shape[1]), np.arange(len(rows))[:, None]
-    nodes = np.zeros((len(rows), len(trees)), int)
+    feature, threshold, left, right, chance = forest.reshape(5, -1)
+    pairs, roots = np.divmod(np.arange(len(rows) * forest.shape[1]), forest.shape[1])
+    roots *= forest.shape[2]
+    nodes, walking = roots.copy(), np.arange(len(roots))
     for _ in range(LEAVES):
-        feature, threshold, left, right, chance = forest[:, trees, nodes]
-        onward = np.where(rows[pairs, feature.astype(int)] <= threshold, left, right).astype(int)
-        if (onward == nodes).all():
+        at = nodes[walking]
+        lower = rows[pairs[walking], feature[at].astype(int)] <= threshold[at]
+        nodes[walking] = onward = roots[walking] + np.where(lower, left[at], right[at]).astype(int)
+        walking = walking[onward != at]
+        if not len(walking):
             break
-        nodes = onward
-    return chance.mean(-1)
+    return chance[nodes].reshape(len(rows), -1).mean(-1)
 
 
 def _columns(rows: np.ndarray) -> np.ndarray:

@@ -22,12 +22,14 @@ from entcoref.model.protocols import Architecture, Gold
 from entcoref.settings import setting
 
 EDGES = 4  # of a mention's pairs, the likeliest so many have a say in global decoding
+# Closest-first stops at the first pair that it accepts, so it must be harder to please.
+THRESHOLDS = {"closest-first": 0.35, "best-first": 0.2, "global": 0.2}
 
 
 @dataclass(frozen=True)
 class Options:
     decoding: Literal["closest-first", "best-first", "global"] = "best-first"
-    threshold: float = setting(0.3, 0.001, 0.999)
+    threshold: float | None = setting(None, 0.001, 0.999)
     first_mentions: bool = True
 
 
@@ -51,7 +53,8 @@ class MentionPair(Architecture):
         decoding: DecodingConfig,
     ) -> tuple[Sequence[int], Sequence[float]]:
         rows = (expit(logits / decoding.temperature) for logits in self.pairs.rows(mentions))
-        threshold = max(self.options.threshold, decoding.link_threshold)
+        threshold = self.options.threshold or THRESHOLDS[self.options.decoding]
+        threshold = max(threshold, decoding.link_threshold)
         if self.options.decoding == "global":
             labels, scores = partition(rows, threshold)
         else:
