@@ -21,7 +21,7 @@ class NetworkConfig:
     detector: str = "head"
     word_size: int = setting(384, 4)
     mention_size: int = setting(256, 4)
-    pair_size: int = setting(128, 4)
+    pair_size: int = setting(64, 4)
     traces: tuple[Trace, ...] = ("gru", "mean", "last", "noun", "name")
     lexicon: bool = True
     novelty: bool = True

@@ -15,7 +15,8 @@ from entcoref.model.protocols import Architecture, Gold
 from entcoref.model.scoring import Fit, Query, Scorer
 
 NONE = -1
-REACH = 6  # how many of an entity's mentions the gradient flows back through
+WAVE = 32  # how many mentions training writes to their slots at once
+REACH = 4  # how many of an entity's mentions the gradient flows back through
 
 
 class Choice(NamedTuple):
@@ -131,19 +132,26 @@ class EntityRanker(Architecture):
     def _replay(self, mentions: Mentions, gold: Gold) -> Slot:
         """The slot of each mention just after it was written.
 
-        Writing all mentions at once settles one more link of every chain each time. That runs to
-        the end of the longest chain without a gradient, and then REACH more times with one.
+        The mentions of different entities are written side by side, with no gradient. Writing all
+        of them again changes no value, and lets the gradient flow back one more mention each time.
         """
-        free = self.writer.free(len(gold.previous))
-        first = gold.previous == NONE
+        count, first = len(gold.previous), gold.previous == NONE
 
-        def write(writer: Writer, mentions: Mentions, slots: Slot) -> Slot:
-            return jax.vmap(writer)(select(first, free, take(slots, gold.previous)), mentions)
+        def write(writer: Writer, mentions: Mentions, slots: Slot, which: Array | slice) -> Slot:
+            before = take(slots, gold.previous[which])
+            before = select(first[which], writer.free(len(before.kind)), before)
+            return jax.vmap(writer)(before, take(mentions, which))
 
-        fixed = jax.lax.stop_gradient((self.writer, mentions))
-        slots, _ = jax.lax.while_loop(
-            lambda state: ~state[1].all(),
-            lambda state: (write(*fixed, state[0]), first | state[1][gold.previous]),
-            (free, first),
+        def wave(state: tuple[Slot, Array]) -> tuple[Slot, Array]:
+            slots, done = state
+            ready = ~done & (first | done[gold.previous])
+            chosen, which = jax.lax.top_k(ready * 1.0, min(WAVE, count))
+            written = write(*jax.lax.stop_gradient((self.writer, mentions)), slots, which)
+            slots = jax.tree.map(lambda each, some: each.at[which].set(some), slots, written)
+            return slots, done.at[which].max(chosen > 0)
+
+        start = self.writer.free(count), ~mentions.valid
+        slots, _ = jax.lax.while_loop(lambda state: ~state[1].all(), wave, start)
+        return jax.lax.fori_loop(
+            0, REACH, lambda _, old: write(self.writer, mentions, old, slice(None)), slots
         )
-        return jax.lax.fori_loop(0, REACH, lambda _, old: write(self.writer, mentions, old), slots)

@@ -8,7 +8,7 @@ from flax import nnx
 from jaxtyping import Array, Bool, Float
 
 from entcoref.model.config import NetworkConfig
-from entcoref.model.memory import Slot
+from entcoref.model.memory import LEXICON, Slot
 from entcoref.model.mentions import (
     HEAD_KEY,
     IMPOSSIBLE,
@@ -53,7 +53,7 @@ class Scorer(nnx.Module):
         features = traces * HEADS + PLACING + SPELLING * config.lexicon
         self.pair = nnx.Linear(features, pair, use_bias=False, rngs=rngs)
         self.sizing = nnx.Linear(SIZING, pair, use_bias=False, rngs=rngs)
-        self.verdict = nnx.Linear(pair, 2, rngs=rngs)
+        self.verdict = nnx.Linear(pair, 2, use_bias=False, rngs=rngs)
         self.new = nnx.Linear(pair, 1, rngs=rngs)
         if config.novelty:
             self.novelty = nnx.Linear(2, pair, use_bias=False, rngs=rngs)
@@ -75,10 +75,11 @@ class Scorer(nnx.Module):
         features = [likeness, _placing(query.mention, slots)]
         if self.config.lexicon:
             features.append(_spelling(query.mention, slots, live))
-        hidden = 2 * self.pair(jnp.concatenate(features, -1)) + query.hidden[:, None] / 2
-        hidden += slots.summary / 2 + self.sizing(_sizing(slots))
-        link, same = jnp.moveaxis(self.verdict(jax.nn.relu(hidden)), -1, 0)
-        link += likeness.sum(-1) * len(self.config.traces) ** -0.5
+        hidden = _across(2 * self.pair.kernel[...], jnp.concatenate(features))
+        entities = slots.summary / 2 + self.sizing(_sizing(slots))
+        hidden += query.hidden.T[:, :, None] / 2 + entities.T[:, None]
+        link, same = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
+        link += likeness.sum(0) * len(self.config.traces) ** -0.5
         fresh = query.fresh
         if self.config.novelty:
             # A text that keeps returning to the same few entities will probably go on doing so.
@@ -89,16 +90,25 @@ class Scorer(nnx.Module):
         return Fit(jnp.where(live, link, IMPOSSIBLE), new, jnp.where(live, same, IMPOSSIBLE))
 
 
-def _likeness(probes: Array, traces: Array) -> Float[Array, "mentions slots features"]:
+# Features come first and slots last, so that the compiler works on many slots at once.
+Features = Float[Array, "features mentions slots"]
+
+
+def _across(kernel: Array, features: Features) -> Features:
+    """A linear layer on the first axis."""
+    return (kernel.T @ features.reshape(len(features), -1)).reshape(-1, *features.shape[1:])
+
+
+def _likeness(probes: Array, traces: Array) -> Features:
     traces = traces.reshape(len(traces), *probes.shape[1:])
     if len(probes) == 1:  # for one mention, a product would first transpose the whole memory
-        products = (probes[:, None] * traces).sum(-1)
+        products = jnp.moveaxis((probes * traces).sum(-1), 0, -1)
     else:
-        products = jnp.einsum("mthd,sthd->msth", probes, traces)
-    return products.reshape(len(probes), len(traces), -1) / probes.shape[-1] ** 0.75
+        products = jnp.einsum("mthd,sthd->thms", probes, traces)
+    return products.reshape(-1, len(probes), len(traces)) / probes.shape[-1] ** 0.75
 
 
-def _placing(mention: Mentions, slots: Slot) -> Float[Array, "mentions slots features"]:
+def _placing(mention: Mentions, slots: Slot) -> Features:
     """Where each entity was last mentioned, and by whom."""
     gap = mention.start[:, None] - slots.end
     spoken = (mention.speaker[:, None] != 0) & (slots.speaker != 0)
@@ -110,28 +120,32 @@ def _placing(mention: Mentions, slots: Slot) -> Float[Array, "mentions slots fea
         spoken & ~same_speaker,
     ]
     sentences = mention.sentence[:, None] - slots.sentence
-    return jnp.concatenate([steps(gap - 1, 9), steps(sentences, 4), jnp.stack(flags, -1)], -1)
+    return jnp.concatenate([steps(gap - 1, 9, 0), steps(sentences, 4, 0), jnp.stack(flags)])
 
 
-def _spelling(mention: Mentions, slots: Slot, live: Array) -> Float[Array, "mentions slots keys"]:
+def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
     """How often each entity has been called what the mention is called."""
+    spellings, counts = jnp.moveaxis(slots.keys, 0, -1), jnp.moveaxis(slots.counts, 0, -1)
 
-    def count(key: int, fields: slice) -> Array:
-        equal = mention.keys[:, key, None, None, None] == slots.keys[:, fields]
-        return (equal * slots.counts[:, fields]).sum((-1, -2))
+    def count(key: int, *fields: int) -> Array:
+        entries = [(field, entry) for field in fields for entry in range(LEXICON)]
+        terms = [
+            jnp.where(mention.keys[:, key, None] == spellings[e], counts[e], 0) for e in entries
+        ]
+        return sum(terms[1:], terms[0])
 
-    alike = {key: count(key, slice(key, key + 1)) for key in (HEAD_KEY, *range(WORD_KEYS, KEYS))}
-    counts = [*alike.values()]
-    counts += [count(key, slice(0, 1)) for key in range(1, WORD_KEYS)]
-    counts += [count(key, slice(1, WORD_KEYS)) for key in range(WORD_KEYS)]
+    alike = {key: count(key, key) for key in (HEAD_KEY, *range(WORD_KEYS, KEYS))}
+    found = [*alike.values()]
+    found += [count(key, HEAD_KEY) for key in range(1, WORD_KEYS)]
+    found += [count(key, *range(1, WORD_KEYS)) for key in range(WORD_KEYS)]
     shares = []
     for key in HEAD_KEY, STRING_KEY, PRONOUN_KEY:
         # Is it this entity's usual name, and is this the entity that usually has that name?
-        shares.append(alike[key] / jnp.maximum(slots.counts[:, key].sum(-1), 1))
+        shares.append(alike[key] / jnp.maximum(counts[key].sum(0), 1))
         shares.append(alike[key] / jnp.maximum((alike[key] * live).max(-1, keepdims=True), 1))
-    stacked = jnp.stack(counts, -1)
+    stacked = jnp.stack(found)
     saturating = [jnp.minimum(stacked, 1), jnp.minimum(stacked, 8) / 8]
-    return jnp.concatenate([*saturating, jnp.minimum(jnp.stack(shares, -1), 1)], -1)
+    return jnp.concatenate([*saturating, jnp.minimum(jnp.stack(shares), 1)])
 
 
 def _sizing(slots: Slot) -> Float[Array, "slots features"]:

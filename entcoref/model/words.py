@@ -65,9 +65,10 @@ def look_up(table: Float[Array, "entries size"], index: Int[Array, "..."]) -> Ar
     return jax.nn.one_hot(index, len(table)) @ table
 
 
-def steps(value: Array, count: int) -> Float[Array, "... count"]:
+def steps(value: Array, count: int, axis: int = -1) -> Array:
     """A count as `count` ramps, one for each doubling. Beyond 2**count all values look alike.
 
     So a book's distances and sizes stay within what training on short texts has seen.
     """
-    return jnp.clip(jnp.log2(1.0 + jnp.maximum(value, 0))[..., None] - jnp.arange(count), 0, 1)
+    doublings = jnp.log2(1.0 + jnp.maximum(value, 0))
+    return jnp.stack([jnp.clip(doublings - each, 0, 1) for each in range(count)], axis)
