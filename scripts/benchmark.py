@@ -1,0 +1,155 @@
+"""entcoref and fastcoref in turn, on the same texts and cores. Run it on an idle Linux machine.
+
+    python scripts/benchmark.py --data ../shared/data
+
+fastcoref needs an older `transformers`, so the first run gives it an environment of its own, in
+.venv-fastcoref. It takes 16 GB of memory on the text of 20,000 words.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+SCRIPTS = Path(__file__).resolve().parent
+ENVIRONMENT = SCRIPTS.parent / ".venv-fastcoref"
+THEIRS = [ENVIRONMENT / "bin" / "python", SCRIPTS / "benchmark_fastcoref.py"]
+OURS = [sys.executable, SCRIPTS / "benchmark_entcoref.py"]
+PARTS = ("speed", "start", "novel")
+
+
+def call(*command: Any) -> dict[str, Any]:
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(
+            f"{command[1]} failed with status {done.returncode}:\n{done.stderr[-2000:]}"
+        )
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def saved(texts: list[str], scratch: Path) -> Path:
+    (scratch / "texts.json").write_text(json.dumps(texts))
+    return scratch / "texts.json"
+
+
+def stretch(text: str, first: int, count: int) -> str:
+    """`count` words of the text, as it has them. A word is whatever white space separates."""
+    words = list(re.finditer(r"\S+", text))[first : first + count]
+    return text[words[0].start() : words[-1].end()]
+
+
+def prepare_fastcoref() -> Path:
+    if not ENVIRONMENT.exists():
+        subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
+        needs = ["torch==2.13.0", "fastcoref==2.1.6", "transformers<5"]
+        subprocess.run([THEIRS[0], "-m", "pip", "install", "--quiet", *needs], check=True)
+    note = ENVIRONMENT / "model" / "weights.txt"
+    if not note.exists():
+        note.write_text(call(*THEIRS, "prepare", note.parent)["weights"])
+    print(f"fastcoref runs on {note.read_text()}")
+    return note.parent
+
+
+def speed(models: list[str], books: Path, scratch: Path) -> None:
+    rates = call(*OURS, "product")
+    print("Matrix product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items()))
+    theirs = prepare_fastcoref()
+    book = (books / "pride_and_prejudice.txt").read_text()
+    paragraphs = [" ".join(each.split()) for each in book.split("\n\n")]
+    workloads = {
+        "150 short documents": [each for each in paragraphs if 20 <= len(each.split()) <= 150][
+            :150
+        ],
+        "5,000 words": [stretch(book, 0, 5000)],
+        "20,000 words": [stretch(book, 0, 20000)],
+    }
+    print("\n| Texts | System | Words/s | × fastcoref | Peak GB | Encoder's share of the best rate | Padding | Not the encoder |")  # fmt: skip  # noqa: E501
+    print("|---|---|---|---|---|---|---|---|")
+    sentences = {}
+    for name, texts in workloads.items():
+        words, file = sum(len(text.split()) for text in texts), saved(texts, scratch)
+        rival = call(*THEIRS, theirs, file, *([500, 2000, 10000] if texts[1:] else [100000]))
+        system = f"fastcoref, batches of {rival['batch']}" if texts[1:] else "fastcoref"
+        row(
+            name,
+            system,
+            f"{words / rival['seconds']:.0f}",
+            "1",
+            f"{rival['peak'] / 1e9:.2f}",
+            *"   ",
+        )
+        for model in models:
+            ours = call(*OURS, "resolve", model, file)
+            sentences[model] = ours["sentence"]
+            shares = ours["encoder_rate"] / max(rates.values()), ours["padding"], ours["rest"]
+            figures = f"{words / ours['seconds']:.0f}", f"{rival['seconds'] / ours['seconds']:.1f}"
+            row(name, model, *figures, f"{ours['peak'] / 1e9:.2f}", *(f"{x:.0%}" for x in shares))
+    print()
+    for model, seconds in sentences.items():
+        print(f"{model}: a warm call on one sentence takes {1000 * seconds:.0f} ms")
+
+
+def start(models: list[str], books: Path, scratch: Path) -> None:
+    short = scratch / "short.txt"
+    short.write_text("Ada Lovelace showed her notes to Babbage. She was proud of them.")
+    ours = [sys.executable, "-m", "entcoref"]
+    commands = {"entcoref --help": [*ours, "--help"]}
+    commands |= {f"{m}, a short text": [*ours, "resolve", short, "--model", m] for m in models}
+    commands["fastcoref, a short text"] = [*THEIRS, prepare_fastcoref(), saved([], scratch)]
+    for name, command in commands.items():
+        seconds = []
+        for _ in range(3):  # the first run may fill the compilation cache
+            began = time.perf_counter()
+            subprocess.run(command, check=True, capture_output=True)
+            seconds.append(time.perf_counter() - began)
+        print(f"{name}, from a new process: {min(seconds):.2f} s", flush=True)
+
+
+def novel(models: list[str], books: Path, scratch: Path) -> None:
+    book = (books / "david_copperfield.txt").read_text()
+    words = len(book.split())
+    print(
+        "\n| David Copperfield, streamed | Words | Seconds | Words/s | Peak GB |\n|---|---|---|---|---|"
+    )
+    for model in models:
+        results = []
+        for count in words // 10, words:
+            results.append(call(*OURS, "stream", model, saved([stretch(book, 0, count)], scratch)))
+            seconds, peak = results[-1]["seconds"], results[-1]["peak"]
+            row(
+                model, f"{count:,}", f"{seconds:.1f}", f"{count / seconds:.0f}", f"{peak / 1e9:.2f}"
+            )
+        slower, larger = (results[1][key] / results[0][key] for key in ("seconds", "peak"))
+        row(f"{model}, whole ÷ first tenth", "10", f"{slower:.1f}", "", f"{larger:.2f}")
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--data", type=Path, required=True, help="a folder that holds books/")
+    parser.add_argument("--model", nargs="+", default=["en", "en-fast"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    arguments = parser.parse_args()
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(
+        f"{processor[1] if processor else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in speed, start, novel:
+            if part.__name__ in arguments.only:
+                part(arguments.model, arguments.data / "books", Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
