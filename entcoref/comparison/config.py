@@ -22,6 +22,7 @@ class ViewConfig:
     split: Literal["train", "dev", "test"] = "dev"
     style: str | None = None
     documents: int = setting(0, 0)
+    first_words: int = setting(0, 0)
     main_entities: int = setting(0, 0)
     pieces: int = setting(0, 0)
     mentions: tuple[Given, ...] | None = None
@@ -37,6 +38,7 @@ class CompareConfig:
     corpora: tuple[str, ...] | None = None
     corpus: dict[str, ViewConfig] = field(default_factory=dict)
     mentions: tuple[Given, ...] = ("gold", "predicted")
+    first_words: int = setting(0, 0)
     mentions_from: str | None = None
     lengths: tuple[int, ...] = (500, 1000, 2000, 4000, 8000, 16000, 32000)
     jobs: int = setting(1, 1)

@@ -48,6 +48,8 @@ class Shelf:
             count = min(view.documents or len(rows), len(rows))
             self._documents[place] = [to_document(rows[index]) for index in range(count)]
         documents = self._documents[place]
+        if view.first_words:
+            documents = [next(pieces(each, view.first_words), each) for each in documents]
         if view.main_entities:
             documents = [main_characters(each, view.main_entities) for each in documents]
         if view.pieces:
@@ -89,6 +91,7 @@ def views_of(study: Study, shelf: Shelf) -> dict[str, ViewConfig]:
             source=source,
             style=view.style or styles.get(source),
             documents=view.documents or data.dev_documents,
+            first_words=view.first_words or compare.first_words,
             mentions=view.mentions or compare.mentions,
         )
     return views

@@ -113,6 +113,7 @@ def corpora(summary: Summary) -> Table:
     for name, view in summary.results["corpora"].items():
         parts = [f"{view['source']} {view['split']}"]
         parts += [f"its first {view['documents']} documents at most"] * bool(view["documents"])
+        parts += [f"the first {view['first_words']:,} words of each"] * bool(view["first_words"])
         parts += [f"only the {view['main_entities']} main entities"] * bool(view["main_entities"])
         parts += [f"in pieces of {view['pieces']:,} words"] * bool(view["pieces"])
         texts = name, ", ".join(parts), view["style"] or "default", matches.get(name, "–")

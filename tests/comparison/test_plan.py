@@ -82,6 +82,16 @@ def test_changed_dev_texts_are_scored_again_without_training_again(planned):
     assert [run.model for run in before.values()] == [run.model for run in after.values()]
 
 
+@pytest.mark.parametrize(
+    ("setting", "size"),
+    [("documents=1", (1, 12)), ("first_words=8", (2, 16)), ("pieces=12", (3, 36))],
+)
+def test_a_view_cuts_its_corpus(tmp_path, lay_out, setting, size):
+    config, data = lay_out(tmp_path, STUDY)  # documents of 12 and 24 words
+    found = plan(read_study(config, [f"compare.corpus.en_toy.{setting}"]), data).outline["corpora"]
+    assert (found["en_toy"]["count"], found["en_toy"]["words"]) == size
+
+
 def test_lengths_beyond_the_longest_text_are_left_out(planned):
     assert [each.view.pieces for each in planned()["small", 1].evaluations if each.cut] == [8]
 

@@ -55,7 +55,8 @@ def results():
         row("broken", 0, [], training=None, status="failed", error="out of memory"),
     ]
     view = {"source": "toy", "split": "dev", "style": None, "mentions": ["gold"]}
-    view |= {"documents": 0, "main_entities": 0, "pieces": 0, "count": 12, "words": 12000}
+    view |= {"documents": 0, "first_words": 0, "main_entities": 0, "pieces": 0}
+    view |= {"count": 12, "words": 12000}
     encoder = {"name": "random", "revision": None, "layers": 1, "trained_layers": 0, "window": 64}
     train = {"steps": 5, "rows": 1, "pieces": 1, "accumulate": 1, "learning_rate": 0.1}
     system = {"overrides": {}, "own_mentions": False, "detector": "head"}
