@@ -11,7 +11,7 @@ from entcoref.model.config import NetworkConfig
 from entcoref.model.mentions import KEYS, KINDS, NAME, PRONOUN, Mentions
 
 LEXICON = 6  # spellings kept for each of a mention's keys
-# In the `name` trace a name outweighs a hundred pronouns, so that they cannot wash it out.
+# In the `name` trace a name outweighs a thousand pronouns, so that they cannot wash it out.
 NAMING = (1.0, 0.1, 0.001, 0.001)
 
 T = TypeVar("T")
