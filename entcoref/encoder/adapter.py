@@ -44,5 +44,5 @@ def merged(weights: Weights, changes: Weights) -> dict[str, Array]:
     whole = adapted(weights, changes)
     for name in weights:
         if f"{name}_up" in whole:
-            whole[name] += whole.pop(f"{name}_up") @ whole.pop(f"{name}_down")
+            whole[name] = whole[name] + whole.pop(f"{name}_up") @ whole.pop(f"{name}_down")
     return whole
