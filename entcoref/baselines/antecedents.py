@@ -70,5 +70,5 @@ def document_size(count: int) -> int:
     """The few numbers of mentions that a whole document is padded to."""
     size = 4 * block_size()
     while size < count:
-        size *= 8
+        size *= 4
     return size

@@ -79,7 +79,7 @@ class ClusterMerger(Architecture):
     ) -> Float[Array, "anaphors candidates"]:
         """The logit of each merge: the ranker's, corrected by what the two clusters say."""
         later, earlier = below[:, None, :, None], above[:, :, None, :]
-        ours, theirs = (take(mentions._replace(vector=None), each) for each in (later, earlier))
+        ours, theirs = take(mentions, later), take(mentions, earlier)
         spelt_alike = (ours.keys == theirs.keys) & (ours.keys != 0)
         speaker = (ours.speaker == theirs.speaker) & (ours.speaker != 0)
         sentences = steps(ours.sentence - theirs.sentence, 3)

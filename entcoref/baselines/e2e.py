@@ -31,6 +31,7 @@ from entcoref.settings import setting
 
 GENRES = 251  # rows that a genre's name is hashed into
 DISTANCES = 9
+SPELLINGS = 3  # a span's whole string, its last word, and the word that it attends to most
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,16 @@ class EndToEnd(Architecture):
 
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         self.options = linker_options(Options, config)
+        self.lexicon = config.lexicon
         size, pair = config.mention_size, config.pair_size
         self.project = nnx.Linear(3 * config.word_size + 5, size, rngs=rngs)
         self.norm = nnx.LayerNorm(size, rngs=rngs)
         self.probe = nnx.Linear(size, size, rngs=rngs)
         self.nearness = nnx.Param(jnp.full(DISTANCES, -0.1))
+        self.spelling = nnx.Param(jnp.full(SPELLINGS, 0.25))
         self.anaphor = nnx.Linear(size, pair, rngs=rngs)
         self.antecedent = nnx.Linear(size, pair, use_bias=False, rngs=rngs)
-        self.pair = nnx.Linear(size + DISTANCES + 3, pair, use_bias=False, rngs=rngs)
+        self.pair = nnx.Linear(size + DISTANCES + 3 + SPELLINGS, pair, use_bias=False, rngs=rngs)
         self.genre = nnx.Param(jnp.zeros((GENRES, pair)))
         self.verdict = nnx.Linear(pair, 1, bias_init=nnx.initializers.constant(-3), rngs=rngs)
 
@@ -92,7 +95,7 @@ class EndToEnd(Architecture):
     ) -> Mentions:
         assert isinstance(detector, SpanPruner)
         own = self._spans(detector, detector.in_context(words), spans.first, spans.last)
-        return mentions._replace(vector=own.vector)
+        return mentions._replace(vector=own.vector, keys=own.keys)
 
     def joint_loss(
         self,
@@ -140,6 +143,8 @@ class EndToEnd(Architecture):
             coarse += probes @ spans.vector.T + (
                 4 * steps(distance, DISTANCES) * self.nearness
             ).sum(-1)
+            alike = (ours.keys[:, None] == spans.keys) & self.lexicon
+            coarse += (4 * alike * self.spelling[...]).sum(-1)
             order = jax.lax.stop_gradient(coarse)
         count = min(self.options.antecedents, len(document))
         _, candidates = jax.lax.top_k(jnp.where(live, order, IMPOSSIBLE), count)
@@ -151,6 +156,7 @@ class EndToEnd(Architecture):
         spoken = (ours.speaker[:, None] != 0) & (theirs.speaker != 0)
         same = ours.speaker[:, None] == theirs.speaker
         flags = jnp.stack([spoken & same, spoken & ~same, ours.start[:, None] <= theirs.end], -1)
+        flags = jnp.concatenate([flags, (ours.keys[:, None] == theirs.keys) & self.lexicon], -1)
         features = [ours.vector[:, None] * theirs.vector, 4 * steps(distance, DISTANCES), 8 * flags]
         hidden = self.anaphor(ours.vector) + look_up(self.genre[...], genre[anaphors] % GENRES)
         hidden = hidden[:, None] + self.antecedent(spans.vector)[candidates]
@@ -199,7 +205,10 @@ class EndToEnd(Architecture):
         parts = words.vector[first], words.vector[last], head @ words.vector, steps(end - start, 5)
         vector = self.norm(self.project(jnp.concatenate(parts, -1)))
         none, sentence, speaker = jnp.zeros_like(first), words.sentence[first], words.speaker[first]
-        return Mentions(vector, none, start, end, sentence, speaker, none, none, none)
+        keys = jnp.stack(
+            [(inside * words.key).sum(-1), words.key[last], words.key[head.argmax(-1)]]
+        )
+        return Mentions(vector, none, start, end, sentence, speaker, keys.T, none, none)
 
 
 def _read(cell: nnx.OptimizedLSTMCell, words: Words, reverse: bool) -> Array:

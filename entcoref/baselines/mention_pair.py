@@ -59,7 +59,7 @@ class MentionPair(Architecture):
             labels, scores = partition(rows, threshold)
         else:
             labels, scores = link(rows, threshold, self.options.decoding == "closest-first")
-        return labels, (scores * presence(mentions, decoding)).tolist()
+        return labels, (presence(mentions, decoding) * scores).tolist()
 
 
 def training_pairs(

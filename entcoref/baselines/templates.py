@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -90,7 +90,7 @@ class Table:
         sentences = _scale(a.sentence - b.sentence)
         inclusion = 3 * _included(ours, theirs) + _included(theirs, ours)
         speaker = _agreement(a.speaker, b.speaker)
-        columns = [
+        columns: list[Any] = [
             *(a.kind, b.kind),
             # The anaphor, and the antecedent.
             *(a.opening, a.role, _scale(a.last - a.first), 3 * a.number + a.animacy),

@@ -71,6 +71,7 @@ def test_clusters_follow_the_rankers_links():
 def test_pruning_by_distance_keeps_the_nearest_and_genre_changes_their_scores(random_mentions):
     config = replace(SMALL, options={"pruning": "distance", "antecedents": 3})
     linker, spans = e2e.EndToEnd(config, nnx.Rngs(0)), random_mentions(9, 32)
+    spans = spans._replace(keys=spans.keys[:, : e2e.SPELLINGS])
     linker.genre[...] = linker.genre[...].at[7].set(1.0)
     links, one, last = jax.jit(e2e.EndToEnd.links), np.zeros(9, int), np.array([8])
     candidates, logits = links(linker, spans, one, one, last)
