@@ -160,7 +160,7 @@ class Sampler:
         first_here = np.unique(entity, return_index=True)[1]
         scored[first_here] = opens[first_here]
         gold: Any = np.full_like(entity, document), entity, scored, previous, owner
-        return traits, linked, Gold(*gold)
+        return traits, linked, Gold(*gold)._replace(genre=np.full_like(entity, examples[0].genre))
 
 
 @lru_cache(maxsize=64)

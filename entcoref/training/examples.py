@@ -7,6 +7,7 @@ import numpy as np
 
 from entcoref.document import Document
 from entcoref.encoder.params import Pretrained
+from entcoref.encoder.subwords import key_of
 from entcoref.encoder.windows import Rows, Window, windows_of
 from entcoref.model.annotation import Marked, Outline, spans_of
 from entcoref.model.mentions import KINDS, NUMBERS, TYPES, UNKNOWN, Spans, Traits
@@ -23,6 +24,7 @@ class Example(NamedTuple):
     opens: np.ndarray
     string: np.ndarray  # a hash of the mention's words
     empty: np.ndarray  # see `Coverage.empty`
+    genre: int = 0  # see `Gold.genre`
 
 
 def examples_of(
@@ -58,6 +60,7 @@ def examples_of(
                 opens=np.array(opens, bool),
                 string=(keys[spans.last + 1] - keys[spans.first]) * (spans.zero == 0),
                 empty=empty,
+                genre=key_of(document.genre) if document.genre else 0,
             )
         )
     return examples
