@@ -75,7 +75,8 @@ class MentionReader(nnx.Module):
         self.width = nnx.Linear(5, words, use_bias=False, rngs=rngs)
         self.zero = nnx.Param(jnp.zeros((3, words)))
         self.project = nnx.Linear(words, size, rngs=rngs)
-        self.norm = nnx.LayerNorm(size, rngs=rngs)
+        # Untrained vectors are all alike, and at full length they would make every link certain.
+        self.norm = nnx.LayerNorm(size, scale_init=nnx.initializers.constant(0.5), rngs=rngs)
         self.traits = nnx.Linear(size, len(KINDS) + len(NUMBERS) + len(TYPES), rngs=rngs)
         self.headness = nnx.Linear(words, 32, rngs=rngs)
         self.head_query = nnx.Linear(2 * words, 32 + 2, rngs=rngs)
