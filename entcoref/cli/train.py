@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     import jax
+    from jax.experimental import multihost_utils
 
     from entcoref.errors import ConfigError
 
@@ -37,6 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
             )
         except (ValueError, TypeError) as error:
             raise ConfigError(f"{error} Give --coordinator, --processes and --process") from None
+        # Connect now: the first exchange waits only 30 s, and one process may compile for longer.
+        multihost_utils.sync_global_devices("start")
     else:
         keep_compilations()
 
