@@ -159,8 +159,9 @@ class Sampler:
         scored = np.ones_like(opens)
         first_here = np.unique(entity, return_index=True)[1]
         scored[first_here] = opens[first_here]
-        gold: Any = np.full_like(entity, document), entity, scored, previous, owner
-        return traits, linked, Gold(*gold)._replace(genre=np.full_like(entity, examples[0].genre))
+        genre = np.full_like(entity, examples[0].genre)
+        gold: Any = np.full_like(entity, document), entity, scored, previous, owner, genre
+        return traits, linked, Gold(*gold)
 
 
 @lru_cache(maxsize=64)
