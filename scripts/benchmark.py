@@ -69,8 +69,8 @@ def speed(models: list[str], books: Path, scratch: Path) -> None:
         "5,000 words": [stretch(book, 0, 5000)],
         "20,000 words": [stretch(book, 0, 20000)],
     }
-    print("\n| Texts | System | Words/s | × fastcoref | Peak GB | Encoder's share of the best rate | Padding | Not the encoder |")  # fmt: skip  # noqa: E501
-    print("|---|---|---|---|---|---|---|---|")
+    of_ours = "Encoder ÷ best product", "Padding", "Not the encoder"
+    header("Texts", "System", "Words/s", "× fastcoref", "Peak GB", *of_ours)
     sentences = {}
     for name, texts in workloads.items():
         words, file = sum(len(text.split()) for text in texts), saved(texts, scratch)
@@ -114,9 +114,7 @@ def start(models: list[str], books: Path, scratch: Path) -> None:
 def novel(models: list[str], books: Path, scratch: Path) -> None:
     book = (books / "david_copperfield.txt").read_text()
     words = len(book.split())
-    print(
-        "\n| David Copperfield, streamed | Words | Seconds | Words/s | Peak GB |\n|---|---|---|---|---|"
-    )
+    header("David Copperfield, streamed", "Words", "Seconds", "Words/s", "Peak GB")
     for model in models:
         results = []
         for count in words // 10, words:
@@ -127,6 +125,12 @@ def novel(models: list[str], books: Path, scratch: Path) -> None:
             )
         slower, larger = (results[1][key] / results[0][key] for key in ("seconds", "peak"))
         row(f"{model}, whole ÷ first tenth", "10", f"{slower:.1f}", "", f"{larger:.2f}")
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
 
 
 def row(*cells: str) -> None:

@@ -141,9 +141,8 @@ def main() -> None:
             f"One document of {len(texts[:20])},000 words: {rate(resolver, [' '.join(texts[:20])])}"
         )
         documents = list(resolver.pipe(texts[:16]))
-        say(
-            f"Agreement with the CPU, CoNLL F1: {100 * agreement(name, documents[:4], Path(scratch)):.1f}"
-        )
+        agreed = agreement(name, documents[:4], Path(scratch))
+        say(f"Agreement with the CPU, CoNLL F1: {100 * agreed:.1f}")
         model = load_model(name)
         seconds = training_step(replace(config, encoder=model.config.encoder), model, documents)
         say(f"A training step on {config.train.rows} rows: {1000 * seconds:.0f} ms")

@@ -5,21 +5,53 @@ python scripts/evaluate.py --data ../shared/data --model runs/en --only gum long
 """
 
 import argparse
+import copy
 import warnings
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import entcoref
 from entcoref import Document, Resolver
 from entcoref.cli.model_options import keep_compilations
+from entcoref.encoder.running import choose_precision
+from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
-from entcoref.evaluation.length import main_characters, name_shares, pieces
+from entcoref.evaluation.length import fates, main_characters, name_shares, pieces
 from entcoref.evaluation.probes import probe
+from entcoref.inference.engine import Encoded, Engine
+from entcoref.model.storage import Model, load_model
 
 Figures = Iterator[tuple[str, float | str]]
 CHARACTERS = ("Elizabeth", "Darcy", "Jane", "Bingley", "Wickham", "Lydia")
+
+
+class Remembering(Engine):
+    """Encodes each window once, since most figures read the same texts in another way."""
+
+    def __init__(self, model: Model, precision: str) -> None:
+        super().__init__(model, precision)
+        self.seen: dict[tuple[int, bytes], Encoded] = {}
+
+    def encode(self, windows: Sequence[Window], style: int, lanes: int) -> list[Encoded]:
+        if lanes > 1:  # an accelerator's lanes must share one batch
+            return super().encode(windows, style, lanes)
+        keys = [(style, window.table.tobytes()) for window in windows]
+        new = {key: each for key, each in zip(keys, windows, strict=True) if key not in self.seen}
+        self.seen.update(zip(new, super().encode(list(new.values()), style, 1), strict=True))
+        return [self.seen[key] for key in keys]
+
+
+def tuned(resolver: Resolver, **decoding: float) -> Resolver:
+    """The same resolver, with the same encoded windows, under other decoding settings."""
+    engine = copy.copy(resolver._engine)
+    config = engine.model.config
+    config = replace(config, decoding=replace(config.decoding, **decoding))
+    engine.model = replace(engine.model, config=config)
+    vars(engine).pop("_blank", None)
+    return Resolver(engine)
 
 
 def dev(data: Path, corpus: str) -> list[Document]:
@@ -43,6 +75,15 @@ def gum(resolver: Resolver, data: Path) -> Figures:
     yield "GUM dev, calibration error", f"{expected_calibration_error(key, response):.3f}"
 
 
+def curve(resolver: Resolver, data: Path) -> Figures:
+    key = dev(data, "en_gum")
+    for threshold in 0, 0.5, 0.7, 0.8, 0.9, 0.95:
+        scores = entcoref.score(key, tuned(resolver, link_threshold=threshold).pipe(key))
+        figures = scores.muc.precision, scores.muc.recall, scores.conll
+        name = f"GUM dev, link threshold {threshold}: MUC precision, MUC recall, CoNLL F1"
+        yield name, " ".join(f"{100 * figure:.1f}" for figure in figures)
+
+
 def raw(resolver: Resolver, data: Path) -> Figures:
     key = dev(data, "en_gum")
     yield "GUM dev, raw text", entcoref.score(key, from_raw_text(resolver, key, "en_gum")).conll
@@ -64,6 +105,30 @@ def long(resolver: Resolver, data: Path) -> Figures:
         response = resolver.pipe(key, gold_mentions=True)
         yield f"FantasyCoref, gold mentions, {name}", entcoref.score(key, response).conll
     yield "FantasyCoref, found mentions, whole", entcoref.score(whole, resolver.pipe(whole)).conll
+
+
+def memory(resolver: Resolver, data: Path) -> Figures:
+    """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
+    whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
+    main = [main_characters(text, 15) for text in whole]
+    variants = [{}, {"merge_threshold": 1}, {"slots": 32}, {"slots": 128}, {"slots": 2048}]
+    for settings in variants:
+        variant = tuned(resolver, **settings)
+        found = list(variant.pipe(whole, gold_mentions=True))
+        label = f"FantasyCoref, gold mentions, {settings or 'as shipped'}"
+        yield f"{label}, all entities", entcoref.score(whole, found).conll
+        yield (
+            f"{label}, 15 main",
+            entcoref.score(main, variant.pipe(main, gold_mentions=True)).conll,
+        )
+        if settings.keys() <= {"merge_threshold"}:
+            fated = [fate for pair in zip(whole, found, strict=True) for fate in fates(*pair)]
+            for low, high in (1, 10), (11, 100), (101, 10000):
+                counts = Counter(outcome for ordinal, outcome in fated if low <= ordinal <= high)
+                shares = (
+                    f"{k} {100 * counts[k] / counts.total():.1f}" for k in ("split", "joined")
+                )
+                yield f"{label}, an entity's mentions {low} to {high}", ", ".join(shares)
 
 
 def names(resolver: Resolver, data: Path) -> Figures:
@@ -107,10 +172,11 @@ def languages(resolver: Resolver, data: Path) -> Figures:
 
 
 PARTS: dict[str, Callable[[Resolver, Path], Figures]] = {
-    part.__name__: part for part in (gum, raw, litbank, long, names, probes, languages)
+    part.__name__: part
+    for part in (gum, curve, raw, litbank, long, memory, names, probes, languages)
 }
 ENGLISH = ["gum", "raw", "litbank", "long", "names", "probes"]
-BUNDLED = {"en": ENGLISH, "en-fast": ENGLISH, "multilingual": ["languages", "gum"]}
+BUNDLED = {"en": list(PARTS)[:-1], "en-fast": ENGLISH, "multilingual": ["languages", "gum"]}
 
 
 def main() -> None:
@@ -125,7 +191,7 @@ def main() -> None:
     warnings.simplefilter("ignore", entcoref.EntcorefWarning)
     keep_compilations()
     for model in arguments.model:
-        resolver = entcoref.load(model, precision=arguments.precision)
+        resolver = Resolver(Remembering(load_model(model), choose_precision(arguments.precision)))
         for part in arguments.only or BUNDLED.get(model, ENGLISH):
             for name, value in PARTS[part](resolver, arguments.data):
                 shown = value if isinstance(value, str) else f"{100 * value:.1f}"

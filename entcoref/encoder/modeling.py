@@ -126,6 +126,5 @@ def in_precision(weights: Weights, precision: str) -> dict[str, Array]:
     """A layer's weights with their kernels in `f32` or `bf16`."""
     dtype = {"f32": jnp.float32, "bf16": jnp.bfloat16}[precision]
     return {
-        name: value.astype(dtype) if "_kernel" in name else value
-        for name, value in weights.items()
+        name: value.astype(dtype) if "_kernel" in name else value for name, value in weights.items()
     }

@@ -25,6 +25,32 @@ def main_characters(document: Document, count: int) -> Document:
     return document.with_entities(ranked[:count])
 
 
+class Fate(NamedTuple):
+    """What became of one key mention."""
+
+    ordinal: int  # from 1, among its key entity's mentions
+    outcome: str  # kept, split or joined
+
+
+def fates(key: Document, response: Document) -> Iterator[Fate]:
+    """For a response that has the key's mentions: which of them stayed with their entity.
+
+    A response entity stands for the key entity that most of its mentions belong to. A mention in
+    one that stands for another is *joined*, and in a lesser one that stands for its own, *split*.
+    """
+    truth = {mention.words: entity.id for entity in key.entities for mention in entity.mentions}
+    holder, owner = {}, {}
+    for entity in response.entities:
+        owner[entity.id] = Counter(truth[m.words] for m in entity.mentions).most_common(1)[0][0]
+        holder.update({mention.words: entity.id for mention in entity.mentions})
+    for entity in key.entities:
+        held = [holder[mention.words] for mention in entity.mentions if mention.words in holder]
+        main = Counter(each for each in held if owner[each] == entity.id).most_common(1)
+        for ordinal, each in enumerate(held, 1):
+            own = owner[each] == entity.id
+            yield Fate(ordinal, "joined" if not own else "kept" if each == main[0][0] else "split")
+
+
 class NameShare(NamedTuple):
     entity: int  # the entity that holds most of the name's occurrences
     share: float

@@ -61,8 +61,8 @@ def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
 def load_model(name: str | os.PathLike[str]) -> Model:
     """Open a bundled model, a model's folder, or a model on the Hub."""
     folder = _locate(name)
+    config = _read_config(folder / CONFIG)
     try:
-        config = _read_config(folder / CONFIG)
         pretrained = open_pretrained(config.encoder)
         outline = jax.eval_shape(lambda: Network(config.model, pretrained, nnx.Rngs(0)))
     except ConfigError as error:
@@ -100,9 +100,14 @@ def _locate(name: str | os.PathLike[str]) -> Path:
     if not hub_id or folder.parent.is_dir():
         raise ModelError(f"unknown model {str(name)!r}: {choices}")
     try:
-        return fetch(str(name), None, (CONFIG, WEIGHTS))
+        folder = fetch(str(name), None, (CONFIG, WEIGHTS))
     except ModelError as error:
         raise ModelError(f"there is no folder {name}, and {error}") from None
+    network = _read_config(folder / CONFIG).model
+    for part in network.architecture, network.detector:
+        if ":" in part:
+            raise ModelError(f"{name} would import {part}; if you trust it, load it from {folder}")
+    return folder
 
 
 def _read_config(path: Path) -> ModelConfig:
@@ -118,4 +123,7 @@ def _read_config(path: Path) -> ModelConfig:
             f"{path} has format version {version}, and this release reads {FORMAT_VERSION}; "
             "upgrade entcoref"
         )
-    return fill(ModelConfig, stored)
+    try:
+        return fill(ModelConfig, stored)
+    except ConfigError as error:
+        raise ModelError(f"{path}: {error}") from None

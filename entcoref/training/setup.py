@@ -28,8 +28,7 @@ def first_model(config: RunConfig, styles: Sequence[str]) -> Model:
     language = config.data.language or (start.config.language if start else None)
     stored = ModelConfig(pretrained.config, config.model, config.decoding, known, style, language)
     if start is None:
-        with jax.default_device(jax.local_devices(backend="cpu")[0]):  # quicker to compile there
-            network = Network(config.model, pretrained, nnx.Rngs(config.seed))
+        network = Network(config.model, pretrained, nnx.Rngs(config.seed))
         return Model(stored, pretrained, jax.device_get(network))
     return Model(stored, pretrained, _continued(start, stored))
 

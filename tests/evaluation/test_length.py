@@ -1,4 +1,4 @@
-from entcoref.evaluation.length import NameShare, main_characters, name_shares, pieces
+from entcoref.evaluation.length import NameShare, fates, main_characters, name_shares, pieces
 
 STORY = """
     [ada Ada ] met [tom Tom ] .
@@ -39,3 +39,12 @@ def test_a_names_share_counts_its_shortest_mention_and_those_in_none(bracketed):
         "Tom": NameShare(1, 2 / 3, 3),
         "Zoë": NameShare(-1, 0, 0),
     }
+
+
+def test_a_mention_is_kept_split_off_or_joined_to_another(bracketed):
+    key = bracketed("[a A ] [a B ] [a C ] [a D ] [b E ] [b F ]")
+    response = bracketed("[x A ] [x B ] [y C ] [z D ] [z E ] [z F ]")
+    assert list(fates(key, response)) == [
+        *[(1, "kept"), (2, "kept"), (3, "split"), (4, "joined")],
+        *[(1, "kept"), (2, "kept")],
+    ]

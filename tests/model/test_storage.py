@@ -100,3 +100,14 @@ def test_a_model_is_found_by_its_hub_id(model_folder, hub_cache):
     (repository / "refs").mkdir()
     (repository / "refs" / "main").write_text(commit)
     assert entcoref.load("someone/model").styles == ("neutral", "en_plain", "en_tales")
+
+
+def test_a_model_from_the_hub_cannot_name_a_module_to_import(model_folder, hub_cache):
+    repository, commit = hub_cache / "models--someone--model", "a" * 40
+    snapshot = shutil.copytree(model_folder, repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(commit)
+    config = snapshot / "config.json"
+    config.write_text(config.read_text().replace("entity-gru", "their_module:Linker"))
+    with pytest.raises(ModelError, match="would import their_module:Linker"):
+        entcoref.load("someone/model")
