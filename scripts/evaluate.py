@@ -26,6 +26,7 @@ from entcoref.model.storage import Model, load_model
 
 Figures = Iterator[tuple[str, float | str]]
 CHARACTERS = ("Elizabeth", "Darcy", "Jane", "Bingley", "Wickham", "Lydia")
+NO_NAMES = {"name_penalty": 0, "name_bonus": 0}
 
 
 class Remembering(Engine):
@@ -111,7 +112,7 @@ def memory(resolver: Resolver, data: Path) -> Figures:
     """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
     whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
     main = [main_characters(text, 15) for text in whole]
-    variants = [{}, {"merge_threshold": 1}, {"slots": 32}, {"slots": 128}, {"slots": 2048}]
+    variants = [{}, NO_NAMES, {"thrift": 0}, {"merge_threshold": 1}, {"slots": 32}, {"slots": 2048}]
     for settings in variants:
         variant = tuned(resolver, **settings)
         found = list(variant.pipe(whole, gold_mentions=True))
@@ -121,7 +122,7 @@ def memory(resolver: Resolver, data: Path) -> Figures:
             f"{label}, 15 main",
             entcoref.score(main, variant.pipe(main, gold_mentions=True)).conll,
         )
-        if settings.keys() <= {"merge_threshold"}:
+        if not settings:
             fated = [fate for pair in zip(whole, found, strict=True) for fate in fates(*pair)]
             for low, high in (1, 10), (11, 100), (101, 10000):
                 counts = Counter(outcome for ordinal, outcome in fated if low <= ordinal <= high)
@@ -133,11 +134,21 @@ def memory(resolver: Resolver, data: Path) -> Figures:
 
 def names(resolver: Resolver, data: Path) -> Figures:
     (book,) = entcoref.read(data / "books" / "pride_and_prejudice.txt")
-    for name, found in name_shares(resolver(book), CHARACTERS).items():
-        yield (
-            f"Pride and Prejudice, {name}",
-            (f"{100 * found.share:.1f} of {found.occurrences} in entity {found.entity}"),
+    for label, settings in ("as shipped", {}), ("without the name rule", NO_NAMES):
+        found = tuned(resolver, **settings)(book)
+        every, own = (
+            name_shares(found, CHARACTERS),
+            name_shares(found, CHARACTERS, ("Miss", "Mrs.")),
         )
+        for name in CHARACTERS:
+            shares = f"{100 * every[name].share:.1f} of {every[name].occurrences}"
+            apart = (
+                f"{100 * own[name].share:.1f} of the {own[name].occurrences} not after Miss or Mrs."
+            )
+            yield (
+                f"Pride and Prejudice, {label}, {name}",
+                f"{shares}; {apart}, in {own[name].entity}",
+            )
 
 
 def probes(resolver: Resolver, data: Path) -> Figures:

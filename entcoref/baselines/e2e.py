@@ -25,6 +25,7 @@ from entcoref.encoder.subwords import key_of
 from entcoref.model.config import DecodingConfig, NetworkConfig
 from entcoref.model.memory import take
 from entcoref.model.mentions import IMPOSSIBLE, Mentions, Spans
+from entcoref.model.names import Name
 from entcoref.model.protocols import Architecture, Coverage, Detector, Gold
 from entcoref.model.words import Words, look_up, steps
 from entcoref.settings import setting
@@ -208,7 +209,8 @@ class EndToEnd(Architecture):
         keys = jnp.stack(
             [(inside * words.key).sum(-1), words.key[last], words.key[head.argmax(-1)]]
         )
-        return Mentions(vector, none, start, end, sentence, speaker, keys.T, none, none)
+        name = Name.none(len(first))
+        return Mentions(vector, none, start, end, sentence, speaker, keys.T, none, none, name)
 
 
 def _read(cell: nnx.OptimizedLSTMCell, words: Words, reverse: bool) -> Array:

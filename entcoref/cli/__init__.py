@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     log = logging.getLogger("entcoref")
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    # Unwinding on SIGTERM removes the scratch file of a half-written output.
+    on_term = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", EntcorefWarning)
@@ -50,6 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     finally:
         log.removeHandler(handler)
+        signal.signal(signal.SIGTERM, on_term)
     return 0
 
 

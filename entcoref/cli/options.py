@@ -3,6 +3,7 @@
 import argparse
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -80,6 +81,7 @@ def _files(name: str, format: str | None, output: str | None) -> list[tuple[str,
         if file.is_file()
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
         and file.resolve() != written
+        and not _is_standard_output(file)
     ]
     known = [
         (file, found) for file in visible if (found := formats.format_of(file)) in formats.READERS
@@ -97,6 +99,11 @@ def _files(name: str, format: str | None, output: str | None) -> list[tuple[str,
             "%s: leaving out %d other file(s), such as %r", name, len(skipped), skipped[0].name
         )
     return [(str(file), file.relative_to(path).with_suffix("").as_posix()) for file in chosen]
+
+
+def _is_standard_output(file: Path) -> bool:
+    """`entcoref convert . > out.jsonl` would otherwise read its own output for ever."""
+    return os.path.samestat(file.stat(), os.fstat(1))
 
 
 def _read(name: str, id: str | None, arguments: argparse.Namespace) -> Iterator[Document]:

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from entcoref.cli.model_options import add_model_options, load_resolver
@@ -43,14 +44,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     state, encoding = arguments.state, _codec(arguments.encoding)
-    if state and not state.resolve().parent.is_dir():
-        raise FormatError(f"{state}: its folder does not exist")
+    if state:
+        try:
+            TemporaryFile(dir=state.resolve().parent).close()
+        except OSError as error:
+            raise FormatError(f"{state}: cannot write in its folder: {error.strerror}") from None
     with ExitStack() as stack:
-        signals = stack.enter_context(_noting_signals())
         named = arguments.input != "-"
         source = stack.enter_context(open(arguments.input, "rb")) if named else sys.stdin.buffer
         resume = state if state and state.exists() else None
         stream = load_resolver(arguments).stream(resume=resume, style=arguments.style)
+        signals = stack.enter_context(_noting_signals())
         size = os.fstat(source.fileno()).st_size
         shown = size and not sys.stdout.isatty()
         advance = stack.enter_context(progress_bar("Bytes", size)) if shown else int
@@ -63,8 +67,12 @@ def run(arguments: argparse.Namespace) -> None:
                 advance(len(chunk))
             if not state:
                 _emit(stream.flush() if signals else stream.close())
-            elif arguments.flush:
+            elif arguments.flush and not signals:
                 _emit(stream.flush())
+        except BrokenPipeError:
+            if state and signals:  # Ctrl-C reaches the reader of our events too
+                stream.save(state)
+            raise
         except FormatError as error:
             if state:  # events have gone out, so the state must not fall behind them
                 stream.save(state)

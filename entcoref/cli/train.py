@@ -31,11 +31,10 @@ def run(arguments: argparse.Namespace) -> None:
 
     from entcoref.errors import ConfigError
 
-    if arguments.distributed or arguments.coordinator:
+    hosts = arguments.coordinator, arguments.processes, arguments.process
+    if arguments.distributed or hosts != (None, None, None):
         try:
-            jax.distributed.initialize(
-                arguments.coordinator, arguments.processes, arguments.process
-            )
+            jax.distributed.initialize(*hosts)
         except (ValueError, TypeError) as error:
             raise ConfigError(f"{error} Give --coordinator, --processes and --process") from None
         # Connect now: the first exchange waits only 30 s, and one process may compile for longer.

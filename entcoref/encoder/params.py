@@ -98,7 +98,9 @@ def open_pretrained(config: EncoderConfig) -> Pretrained:
         geometry = Geometry(width, heads=width // 64 if width % 64 == 0 else 2, epsilon=1e-5)
         return Pretrained(config, geometry, 4 * width, Subwords.hashed(config.random_vocabulary))
     folder = Path(config.name)
-    if not folder.is_dir():
+    if folder.is_dir():
+        config = replace(config, name=str(folder.resolve()))
+    else:
         folder = fetch(config.name, config.revision, _FILES)
         config = replace(config, revision=folder.name)
     for name in _FILES:

@@ -12,7 +12,8 @@ from entcoref.errors import ModelError
 from entcoref.text.normal import normal_form
 
 LONGEST_WORD = 16  # in subwords; of a longer one, such as a URL, the encoder reads both ends
-CASES = 5  # no word (context and marks), lower, capitalised, upper, and no letters
+CASES = 5
+NO_WORD, LOWER, CAPITALISED, UPPER, NO_LETTER = range(CASES)
 
 
 class Spelling(NamedTuple):
@@ -72,7 +73,7 @@ class Subwords:
         if len(ids) > LONGEST_WORD:
             ids = ids[: LONGEST_WORD // 2] + ids[-LONGEST_WORD // 2 :]
         if form.isupper() and len(form) > 1:
-            case = 3
+            case = UPPER
         else:
-            case = 2 if form[0].isupper() else 1 if form[0].isalpha() else 4
+            case = CAPITALISED if form[0].isupper() else LOWER if form[0].isalpha() else NO_LETTER
         return Spelling(tuple(ids), key_of(form.casefold()), case)

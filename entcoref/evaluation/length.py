@@ -1,7 +1,7 @@
 """Measures of what happens to a resolver on a long text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -57,13 +57,20 @@ class NameShare(NamedTuple):
     occurrences: int
 
 
-def name_shares(document: Document, names: Iterable[str]) -> dict[str, NameShare]:
+def name_shares(
+    document: Document, names: Iterable[str], not_after: Collection[str] = ()
+) -> dict[str, NameShare]:
     """Where each name's occurrences went. One counts for the shortest mention that covers it.
 
-    An occurrence that no mention covers is in no entity, and lowers the share.
+    An occurrence that no mention covers is in no entity, and lowers the share. One that follows
+    a word of `not_after` is left out: *Miss Bingley* is not Bingley.
     """
     places = {
-        name: [index for index, word in enumerate(document.words) if word.text == name]
+        name: [
+            index
+            for index, word in enumerate(document.words)
+            if word.text == name and document.words[index - 1].text not in not_after
+        ]
         for name in names
     }
     holder = {}

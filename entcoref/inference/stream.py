@@ -74,6 +74,8 @@ class Stream:
         self._check_open()
         if not isinstance(text, str):
             raise FormatError(f"feed takes a string, not {type(text).__name__}")
+        if not isinstance(speaker, str | None):
+            raise FormatError(f"a speaker is a string, not {type(speaker).__name__}")
         events = []
         if speaker != self._speaker and text:
             Segmenter().feed(text)  # a refusal must come before anything has changed

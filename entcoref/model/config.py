@@ -44,6 +44,9 @@ class DecodingConfig:
     mention_threshold: float = setting(0.5, 0.01, 0.99)
     link_threshold: float = setting(0.0, 0, 1)
     merge_threshold: float = setting(0.9, 0, 1)
+    name_penalty: float = setting(4.0, 0)
+    name_bonus: float = setting(1.0, 0)
+    thrift: float = setting(2.5, 0)
     temperature: float = setting(1.0, 0.01)
 
 

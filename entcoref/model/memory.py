@@ -9,6 +9,7 @@ from jaxtyping import Array, Float, Int
 
 from entcoref.model.config import NetworkConfig
 from entcoref.model.mentions import KEYS, KINDS, NAME, PRONOUN, Mentions
+from entcoref.model.names import Name
 
 LEXICON = 6  # spellings kept for each of a mention's keys
 # In the `name` trace a name outweighs a thousand pronouns, so that they cannot wash it out.
@@ -39,6 +40,7 @@ class Slot(NamedTuple):
 
 class Memory(NamedTuple):
     slots: Slot
+    names: Name
     ids: Int[Array, " slots"]
     opened: Int[Array, ""]  # entities so far, and so the next id
     tally: Float[Array, "2 2"]  # see `tally_of`

@@ -9,6 +9,7 @@ from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
 from entcoref.encoder.modeling import dropout
 from entcoref.model.config import NetworkConfig
+from entcoref.model.names import Name, read_names
 from entcoref.model.words import Words, look_up, steps
 
 KINDS = ("name", "nominal", "pronoun", "zero")
@@ -56,6 +57,7 @@ class Mentions(NamedTuple):
     keys: Int[Array, "*mentions keys"]  # hashes; 0 where there is none
     logit: Float[Array, "*mentions"]
     valid: Bool[Array, "*mentions"]
+    name: Name
 
 
 class Traits(NamedTuple):
@@ -97,10 +99,10 @@ class MentionReader(nnx.Module):
         kind = jnp.where(overt, traits.kind[:, :ZERO].argmax(-1), ZERO)
         sentence, speaker = words.sentence[spans.head], words.speaker[spans.head]
         keys = _keys(words, spans, inside, kind)
-        return (
-            Mentions(vector, kind, start, end, sentence, speaker, keys, spans.logit, spans.valid),
-            traits,
-        )
+        person = traits.type.argmax(-1) == TYPES.index("person")
+        name = read_names(words, spans.head, inside, spans.valid & (kind == NAME) & person)
+        place = start, end, sentence, speaker
+        return Mentions(vector, kind, *place, keys, spans.logit, spans.valid, name), traits
 
     def head_logits(self, words: Words, spans: Spans) -> Float[Array, "mentions places"]:
         """Which word of each span is its head. A word of an inner mention seldom is."""

@@ -11,10 +11,12 @@ from jaxtyping import Array, Bool, Float, Int
 from entcoref.model.config import DecodingConfig, NetworkConfig
 from entcoref.model.memory import Memory, Slot, Writer, select, take, tally_of, vacancy
 from entcoref.model.mentions import IMPOSSIBLE, PRONOUN, Mentions
+from entcoref.model.names import Name, agreement, renamed
 from entcoref.model.protocols import Architecture, Gold
 from entcoref.model.scoring import Fit, Query, Scorer
 
 NONE = -1
+USUAL = 0.25  # in a text with singletons, at least this share of mentions open an entity
 WAVE = 32  # how many mentions training writes to their slots at once
 REACH = 4  # how many of an entity's mentions the gradient flows back through
 
@@ -44,7 +46,8 @@ class EntityRanker(Architecture):
     def blank(self, slots: int) -> Memory:
         """The memory before the first word."""
         ids = jnp.zeros(slots, jnp.int32)
-        return Memory(self.writer.free(slots), ids, jnp.zeros((), jnp.int32), jnp.zeros((2, 2)))
+        opened, tally = jnp.zeros((), jnp.int32), jnp.zeros((2, 2))
+        return Memory(self.writer.free(slots), Name.none(slots), ids, opened, tally)
 
     def read(
         self, memory: Memory, mentions: Mentions, decoding: DecodingConfig
@@ -67,16 +70,18 @@ class EntityRanker(Architecture):
 
     def choose(self, memory: Memory, query: Query, decoding: DecodingConfig) -> Choice:
         """The best entity, unless a new one is likelier."""
-        fit, slots = self.fit(memory, query), memory.slots
+        fit = _at_length(self.fit(memory, query), memory, query.mention, decoding)
+        slots = memory.slots
         chances = jax.nn.softmax(jnp.append(fit.link, fit.new) / decoding.temperature)
         best = fit.link.argmax()
         opens = (fit.new >= fit.link[best]) | (chances[best] < decoding.link_threshold)
 
         # A name or a noun that surely belongs to two entities shows that they are one.
-        rival = fit.same.at[best].set(IMPOSSIBLE).argmax()
-        sure = jax.nn.sigmoid(jnp.minimum(fit.same[best], fit.same[rival]))
+        apart = (agreement(take(memory.names, best), memory.names) < 0).at[best].set(True)
+        rivals = jnp.where(apart, IMPOSSIBLE, fit.same)
+        rival = rivals.argmax()
+        sure = jax.nn.sigmoid(jnp.minimum(fit.same[best], rivals[rival]))
         merges = ~opens & (query.mention.kind < PRONOUN) & (sure > decoding.merge_threshold)
-        merges &= rival != best
         swap = merges & (slots.size[rival] > slots.size[best])
         kept, twin = jnp.where(swap, rival, best), jnp.where(swap, best, rival)
 
@@ -96,14 +101,20 @@ class EntityRanker(Architecture):
         before = old._replace(kinds=old.kinds + merges * memory.slots.kinds[choice.twin])
         new = self.writer(select(choice.opens, self.writer.free(), before), mention)
         new = select(mention.valid, new, old)
-        slots = jax.tree.map(lambda each, one: each.at[choice.slot].set(one), memory.slots, new)
+        name = select(choice.opens, Name.none(), take(memory.names, choice.slot))
+        name = select(merges, renamed(name, take(memory.names, choice.twin)), name)
+        slots, names = jax.tree.map(
+            lambda each, one: each.at[choice.slot].set(one),
+            (memory.slots, memory.names),
+            (new, renamed(name, mention.name)),
+        )
         slots = slots._replace(kinds=slots.kinds.at[choice.twin].multiply(1.0 - merges))
         pair = memory.ids[jnp.stack([choice.slot, jnp.where(merges, choice.twin, choice.slot)])]
         entity = jnp.where(choice.opens, memory.opened, pair.min())  # the older id lives on
         ids = memory.ids.at[choice.slot].set(entity)
         tally = memory.tally + mention.valid * tally_of(mention.kind, choice.opens)
         decision = Decision(entity, jnp.where(merges, pair.max(), NONE), choice.score)
-        return Memory(slots, ids, memory.opened + choice.opens, tally), decision
+        return Memory(slots, names, ids, memory.opened + choice.opens, tally), decision
 
     # Training: the decisions are known beforehand, so all mentions are scored at once.
 
@@ -155,3 +166,17 @@ class EntityRanker(Architecture):
         return jax.lax.fori_loop(
             0, REACH, lambda _, old: write(self.writer, mentions, old, slice(None)), slots
         )
+
+
+def _at_length(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Fit:
+    """Two things that short training texts cannot teach, and that weigh more as a text goes on.
+
+    An entity's name counts for more the oftener it was heard. And where mentions seldom open an
+    entity, as when only a book's characters are given, the next one seldom does either.
+    """
+    agrees = agreement(mention.name, memory.names)
+    weight = jnp.where(agrees > 0, decoding.name_bonus, decoding.name_penalty)
+    by_name = agrees * weight * jnp.log2(1 + jnp.minimum(memory.names.votes, 15))
+    seen, opened = memory.tally.sum(0)
+    rarity = jnp.log(jnp.minimum((opened + 20) / (USUAL * seen + 20), 1))
+    return Fit(fit.link + by_name, fit.new + decoding.thrift * rarity, fit.same + by_name)

@@ -8,7 +8,7 @@ from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
 from entcoref.encoder.modeling import States, dropout
-from entcoref.encoder.subwords import CASES
+from entcoref.encoder.subwords import CAPITALISED, CASES, UPPER
 from entcoref.encoder.windows import Rows
 from entcoref.model.config import MOST_STYLES
 
@@ -22,6 +22,7 @@ class Words(NamedTuple):
     sentence: Int[Array, "*places"]
     speaker: Int[Array, "*places"]
     segment: Int[Array, "*places"]
+    capital: Bool[Array, "*places"]
 
     def beside(self, places: Int[Array, " mentions"]) -> Bool[Array, "mentions places"]:
         """The words of the same sentence as each of these."""
@@ -57,7 +58,10 @@ class WordReader(nnx.Module):
         # Adam moves all weights alike, and a style must keep up with a whole row of the kernel.
         hidden = self.project(jnp.concatenate([states, last], -1)) + 8 * self.marks(rows)
         vector = dropout(jax.nn.gelu(hidden), after, rate)
-        return Words(vector, rows.key, rows.word, rows.sentence, rows.speaker, rows.segment)
+        capital = (rows.case == CAPITALISED) | (rows.case == UPPER)
+        return Words(
+            vector, rows.key, rows.word, rows.sentence, rows.speaker, rows.segment, capital
+        )
 
 
 def look_up(table: Float[Array, "entries size"], index: Int[Array, "..."]) -> Array:

@@ -101,8 +101,10 @@ class Sampler:
         index = int(_shuffled(seed, number, epoch, source.count)[position])
         variant = swap < data.swap_gender, speak >= data.drop_speakers
         style = NEUTRAL if neutral < data.neutral else source.style
-        # Under its own style, a corpus without singletons teaches the model to leave them out.
-        complete = not source.config.partial and (source.singletons or style == source.name)
+        # A corpus without singletons teaches the model to leave them out, but only in a style
+        # that no corpus with singletons trains.
+        shared = any(each.singletons and style in (each.style, NEUTRAL) for each in self._sources)
+        complete = not source.config.partial and (source.singletons or not shared)
         examples = source.examples(index, *variant, self._pretrained)
         return _Draw(source, examples, self._styles.index(style), complete)
 

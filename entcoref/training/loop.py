@@ -68,6 +68,8 @@ class Run:
         """Take the steps that are left, and give the model."""
         train, done = self.config.train, int(self._progress.step)
         self.out.mkdir(parents=True, exist_ok=True)
+        for stale in self.out.glob(".*.part") if self._leads else ():  # left by a killed run
+            stale.unlink()
         if self._fitted:  # first, because it may refuse the data
             log.info("Fitted %s", ", ".join(self._fitted))
         if done:
@@ -86,9 +88,12 @@ class Run:
                 report = self._checked(recent, step)  # only here do we wait for the device
                 report["seconds_per_step"] = (time.perf_counter() - began) / len(recent)
                 if journal:
-                    journal.write(step, report | (self._dev_scores(step) if scores else {}))
-                    if saves:
-                        self._save()
+                    try:
+                        report |= self._dev_scores(step) if scores else {}
+                    finally:  # a dev file that cannot be scored must not cost the steps
+                        journal.write(step, report)
+                        if saves:
+                            self._save()
                 recent, began = [], time.perf_counter()
         if self._leads and done >= train.steps:
             self._save()  # the run may have been killed between its last checkpoint and its model

@@ -122,6 +122,7 @@ def random_mentions():
         keys = rng.integers(5, size=(count, KEYS), dtype=np.int32)
         vector = rng.normal(size=(count, size)).astype(np.float32)
         logit = np.full(count, 30, np.float32)
-        return Mentions(vector, kind, start, start + 1, start // 9, speaker, keys, logit, logit > 0)
+        place = start, start + 1, start // 9, speaker
+        return Mentions(vector, kind, *place, keys, logit, logit > 0, None)
 
     return make

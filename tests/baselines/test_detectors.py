@@ -20,7 +20,7 @@ def ends(spans):
 def test_spans_count_words_and_stay_in_their_sentence():
     config = NetworkConfig(word_size=4, mention_size=4, options={"detector": {"width": 2}})
     key, sentence = np.array([0, 1, 0, 1, 1, 1]), np.array([0, 0, 0, 0, 1, 1])
-    words = Words(None, key, None, sentence, None, np.ones(6))
+    words = Words(None, key, None, sentence, None, np.ones(6), None)
     last, fits = map(np.asarray, SpanDetector(config, nnx.Rngs(0)).ends(words))
     found = zip(np.nonzero(fits)[0], last[fits], strict=True)
     assert list(found) == [(1, 1), (1, 3), (3, 3), (4, 4), (4, 5), (5, 5)]

@@ -87,7 +87,7 @@ def test_the_lstm_reads_both_ways_but_only_the_words_of_one_sentence():
         vector = np.ones((2, 5, 48), np.float32)
         vector[1, place] = -1
         read = jax.jit(e2e.SpanPruner.in_context)
-        old, new = (read(pruner, Words(each, key, key, sentence, key, key)) for each in vector)
+        old, new = (read(pruner, Words(each, key, key, sentence, key, key, key)) for each in vector)
         return np.flatnonzero((old.vector != new.vector).any(-1) & (key != 0)).tolist()
 
     assert [changed_by(place) for place in (1, 2, 4)] == [[0, 1, 3], [], [4]]

@@ -102,3 +102,12 @@ def test_converting_imports_no_array_library(tmp_path):
     )
     command = [sys.executable, "-c", code, "convert", TOY, "-o", tmp_path / "out.jsonl"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_a_folder_is_read_without_the_file_that_standard_output_goes_to(tmp_path):
+    (tmp_path / "a.txt").write_text("Ada left.")
+    with (tmp_path / "out.jsonl").open("w") as out:
+        command = [sys.executable, "-m", "entcoref", "convert", str(tmp_path), "--format", "json"]
+        (tmp_path / "out.jsonl").write_text('{"text": "Written before."}\n')
+        subprocess.run(command, stdout=out, check=True, timeout=60)
+    assert "Written before" not in (tmp_path / "out.jsonl").read_text()

@@ -104,7 +104,7 @@ def test_after_a_bad_byte_the_state_holds_what_the_message_says(stream, state, t
     [
         (["--encoding", "klingon"], "unknown encoding 'klingon'"),
         (["--encoding", "hex"], "unknown encoding 'hex'"),
-        (["--state", "absent/state"], "its folder does not exist"),
+        (["--state", "absent/state"], "cannot write in its folder"),
     ],
 )
 def test_a_mistake_is_found_before_any_event(stream, arguments, message):

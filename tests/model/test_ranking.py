@@ -7,6 +7,7 @@ from flax import nnx
 from entcoref.model.config import DecodingConfig, NetworkConfig
 from entcoref.model.memory import take, vacancy
 from entcoref.model.mentions import IMPOSSIBLE, KEYS, NAME, PRONOUN, Mentions
+from entcoref.model.names import Name
 from entcoref.model.protocols import Gold
 from entcoref.model.ranking import NONE, Choice, EntityRanker
 from entcoref.training.history import simulate
@@ -35,6 +36,7 @@ def random_mentions(seed):
         keys=rng.integers(0, 9, (COUNT, KEYS)),
         logit=np.ones(COUNT),
         valid=np.ones(COUNT, bool),
+        name=Name.none(COUNT),
     )
     return jax.device_put(mentions)
 
@@ -171,3 +173,30 @@ def test_pronouns_do_not_wash_out_a_name(ranker):
     np.testing.assert_allclose(traces["noun"], mentions.vector[0], atol=1e-5)
     np.testing.assert_allclose(traces["mean"], mentions.vector.mean(0), atol=1e-5)
     np.testing.assert_allclose(traces["last"], mentions.vector[-1], atol=1e-5)
+
+
+def test_a_name_keeps_a_mention_from_an_entity_that_is_known_by_another(ranker, monkeypatch):
+    parts = jnp.zeros((COUNT, 3), int).at[:, 0].set(jnp.array([7] * (COUNT - 1) + [8]))
+    mentions = random_mentions(1)._replace(name=Name(parts, parts[:, 1], jnp.ones(COUNT)))
+    memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
+    link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(5.0)
+    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
+    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
+    known, other = (take(ranker.scorer.query(mentions), at) for at in (0, -1))
+    assert not ranker.choose(memory, known, DecodingConfig()).opens
+    assert ranker.choose(memory, other, DecodingConfig()).opens
+    assert not ranker.choose(memory, other, DecodingConfig(name_penalty=0)).opens
+
+
+@pytest.mark.parametrize(("opened", "opens"), [(20, False), (500, True)])
+def test_a_text_that_seldom_opens_an_entity_links_a_doubtful_mention(
+    ranker, monkeypatch, opened, opens
+):
+    mentions = random_mentions(1)
+    memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
+    link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(-1.0)
+    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
+    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
+    memory = memory._replace(tally=jnp.array([[1000.0, opened], [0, 0]]))
+    query = take(ranker.scorer.query(mentions), 0)
+    assert ranker.choose(memory, query, DecodingConfig()).opens == opens
