@@ -32,8 +32,6 @@ class NetworkConfig:
             raise ConfigError("model.mention_size must be a multiple of 4")
         if not self.traces:
             raise ConfigError("model.traces needs at least one trace")
-        if (self.architecture, self.detector) == ("entity-gru", "head") and self.options:
-            raise ConfigError(f"model.options.{min(self.options)}: entity-gru has no options")
 
 
 @dataclass(frozen=True)

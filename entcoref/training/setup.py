@@ -17,6 +17,9 @@ from entcoref.training.config import RunConfig
 
 def first_model(config: RunConfig, styles: Sequence[str]) -> Model:
     """Fresh weights, or those of `train.init`. `styles` are those of the training corpora."""
+    model = config.model
+    if (model.architecture, model.detector) == ("entity-gru", "head") and model.options:
+        raise ConfigError(f"model.options.{min(model.options)}: entity-gru has no options")
     start = None if config.train.init is None else load_model(config.train.init)
     known = tuple(dict.fromkeys([*(start.config.styles if start else [NEUTRAL]), *styles]))
     if len(known) > MOST_STYLES:

@@ -54,6 +54,7 @@ def compile_quickly():
     jax.config.update("jax_disable_most_optimizations", True)
     yield
     jax.config.update("jax_disable_most_optimizations", before)
+    jax.clear_caches()  # unoptimised code rounds differently, and later tests compare exact weights
 
 
 @pytest.fixture(scope="session")

@@ -46,7 +46,12 @@ def test_one_pair_classifier_serves_every_decoding(saved, stories, chains, tmp_p
     config["model"]["options"] = {"decoding": decoding}
     (folder / "config.json").write_text(json.dumps(config))
     found = entcoref.load(folder, precision="f32").pipe(stories)
-    assert list(map(chains, found)) == list(map(chains, stories))
+    for ours, theirs in zip(map(chains, found), map(chains, stories), strict=True):
+        # Only pairs up to the closest antecedent are trained, and global decoding weighs the rest
+        # too. So it must keep every chain together, but may join two.
+        assert all(any(chain <= each for each in ours) for chain in theirs)
+        assert ours == theirs or decoding == "global"
+        assert len(ours) > 1
 
 
 def test_string_match_links_what_is_spelt_alike(saved, stories):

@@ -105,12 +105,19 @@ def test_a_simulated_history_stays_within_its_document_and_looks_back(tales):
         ({}, 1, True),
         ({"partial": True}, 0, False),
         ({"singletons": False}, 0, True),  # its own style leaves singletons out
-        ({"singletons": False}, 1, False),
+        ({"singletons": False}, 1, True),  # and so does the neutral one, if no corpus has them
     ],
 )
 def test_a_corpus_trains_only_what_it_labels(tales, settings, neutral, complete):
     piece = sampler(source("a", [tales["notes"]], **settings), neutral=neutral).piece()
     assert set(piece.coverage.complete[piece.rows.key.ravel() != 0]) == {complete}
+
+
+def test_a_corpus_without_singletons_teaches_none_away_in_a_style_that_has_them(tales):
+    without = source("a", [tales["notes"]], singletons=False)
+    seldom = source("b", [tales["twins"]], weight=1e-9)
+    piece = sampler(without, seldom, neutral=1).piece()
+    assert not piece.coverage.complete.any()
 
 
 def test_whether_a_corpus_marks_singletons_is_read_from_it(corpus_folder):
