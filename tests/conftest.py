@@ -1,4 +1,4 @@
-"""A small corpus, and one tiny model that is trained on it for the whole session.
+"""A small corpus, and one tiny model that is trained on it for all the tests.
 
 Compiling is nearly all of the cost, so tests keep to this model's shapes where they can, and
 share a compilation cache with the processes that they start.

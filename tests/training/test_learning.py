@@ -1,4 +1,4 @@
-"""What the session's model has learnt from its corpus."""
+"""What the tests' shared model has learnt from its corpus."""
 
 import json
 

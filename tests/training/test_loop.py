@@ -14,7 +14,7 @@ from entcoref.training.sources import open_sources
 
 @pytest.fixture
 def stopped(trained, tmp_path):
-    """The session's run, as if it had been killed just after its checkpoint of step 180."""
+    """The tests' shared run, as if it had been killed just after its checkpoint of step 180."""
     return shutil.copytree(trained[2][180], tmp_path / "run")
 
 
