@@ -8,6 +8,8 @@ import jax.numpy as jnp
 from flax import nnx
 from jaxtyping import Array, Float, Int, PRNGKeyArray
 
+from entcoref.encoder.products import product
+
 Weights = Mapping[str, Array]
 States = Float[Array, "rows length width"]
 
@@ -30,18 +32,12 @@ class Dense(nnx.Module):
         self.factors = nnx.List([nnx.Param(weights[each]) for each in factors if each in weights])
 
     def __call__(self, x: States) -> States:
-        flat = x.reshape(-1, x.shape[-1]).astype(self.kernel.dtype)
-        y = _product(flat, self.kernel[...])
+        flat = x.reshape(-1, x.shape[-1])
+        y = product(flat, self.kernel[...])
         if self.factors:
             down, up = self.factors
-            y += _product(_product(flat, down[...]).astype(flat.dtype), up[...])
+            y += product(product(flat, down[...]), up[...])
         return y.reshape(*x.shape[:-1], -1) + self.bias[...]
-
-
-def _product(x: Array, kernel: Array) -> Array:
-    # A CPU is quickest when it sums in f32; an accelerator does so inside the product anyway.
-    sums = jnp.float32 if jax.default_backend() == "cpu" else kernel.dtype
-    return jnp.einsum("ni,oi->no", x, kernel, preferred_element_type=sums)
 
 
 class Norm(nnx.Module):
@@ -100,8 +96,7 @@ class Layer(nnx.Module):
     def _attention(self, x: States, segments: Int[Array, "rows length"]) -> States:
         rows, length, _ = x.shape
         parts = self.attend(x).reshape(rows, length, 3, self.heads, -1)
-        if jax.default_backend() != "cpu":
-            parts = parts.astype(self.attend.kernel.dtype)
+        parts = parts.astype(self.attend.kernel.dtype)
         visible = (segments[:, :, None] == segments[:, None, :])[:, None]
         if self.fused:
             queries, keys, values = jnp.moveaxis(parts, 2, 0)
@@ -110,9 +105,9 @@ class Layer(nnx.Module):
             )
             return mixed.reshape(x.shape)
         queries, keys, values = parts.transpose(2, 0, 3, 1, 4)  # each [rows, heads, length, dim]
-        logits = (queries * queries.shape[-1] ** -0.5) @ keys.swapaxes(-1, -2)
+        logits = product(queries, keys) * queries.shape[-1] ** -0.5
         shares = jax.nn.softmax(jnp.where(visible, logits.astype(jnp.float32), -1e9))
-        return (shares.astype(values.dtype) @ values).swapaxes(1, 2).reshape(x.shape)
+        return product(shares, values.mT).swapaxes(1, 2).reshape(x.shape)
 
 
 def dropout(x: Array, key: PRNGKeyArray | None, rate: float) -> Array:

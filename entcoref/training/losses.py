@@ -93,7 +93,8 @@ def _encode(
         keys = jax.random.split(key, len(tower.trained["attend_bias"]))
         layers = tower.trained, network.adapter.stacked(), keys
         step = jax.checkpoint(trained) if train.remat else trained
-        states, _ = jax.lax.scan(step, states + network.marks(rows), layers)
+        unroll = jax.default_backend() == "cpu"  # there a loop copies what the gradient needs
+        states, _ = jax.lax.scan(step, states + network.marks(rows), layers, unroll=unroll)
     return states
 
 

@@ -1,0 +1,46 @@
+"""The encoder's matrix product, with a gradient that a CPU computes quickly in bf16."""
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float
+
+
+def product(
+    x: Float[Array, "*batch n inner"], y: Float[Array, "*batch m inner"]
+) -> Float[Array, "*batch n m"]:
+    """`x @ y.T`, with both factors rounded to the precision of `y`."""
+    if jax.default_backend() == "cpu":
+        return _on_cpu(x.astype(jnp.float32), y)
+    return x.astype(y.dtype) @ y.mT
+
+
+@jax.custom_vjp
+def _on_cpu(x: Array, y: Array) -> Array:
+    """XLA's quick CPU kernels sum in f32, and want factors of one type, the first untransposed.
+
+    The gradients that JAX would derive meet neither wish.
+    """
+    x, y = jax.lax.optimization_barrier((x.astype(y.dtype), y))
+    return jnp.einsum("...ni,...mi->...nm", x, y, preferred_element_type=jnp.float32)
+
+
+def _forward(x: Array, y: Array) -> tuple[Array, tuple[Array, Array]]:
+    return _on_cpu(x, y), (x.astype(y.dtype), y)
+
+
+def _backward(factors: tuple[Array, Array], change: Array) -> tuple[Array, Array]:
+    x, y = factors
+    change = change.astype(y.dtype)
+    settled = jax.lax.optimization_barrier  # or XLA folds the transposes
+
+    def times(left: Array, right: Array) -> Array:
+        return jnp.matmul(left, right, preferred_element_type=jnp.float32)
+
+    if x.shape[-1] < change.shape[-1]:  # transpose the smaller
+        of_y = settled(times(settled(x.mT), change)).mT
+    else:
+        of_y = times(settled(change.mT), x)
+    return times(change, y), of_y.astype(y.dtype)
+
+
+_on_cpu.defvjp(_forward, _backward)
