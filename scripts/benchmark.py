@@ -1,6 +1,6 @@
 """entcoref and fastcoref in turn, on the same texts and cores. Run it on an idle Linux machine.
 
-    python scripts/benchmark.py --data ../shared/data
+    python scripts/benchmark.py --data ../shared/data --plot docs/speed.svg
 
 fastcoref needs an older `transformers`, so the first run gives it an environment of its own, in
 .venv-fastcoref. It takes 16 GB of memory on the text of 20,000 words.
@@ -17,11 +17,13 @@ import time
 from pathlib import Path
 from typing import Any
 
+from entcoref.comparison.svg import Panel, Point, figure
+
 SCRIPTS = Path(__file__).resolve().parent
 ENVIRONMENT = SCRIPTS.parent / ".venv-fastcoref"
 THEIRS = [ENVIRONMENT / "bin" / "python", SCRIPTS / "benchmark_fastcoref.py"]
 OURS = [sys.executable, SCRIPTS / "benchmark_entcoref.py"]
-PARTS = ("speed", "start", "novel")
+PARTS = ("speed", "start", "novel", "accuracy")
 
 
 def call(*command: Any) -> dict[str, Any]:
@@ -127,6 +129,17 @@ def novel(models: list[str], books: Path, scratch: Path) -> None:
         row(f"{model}, whole ÷ first tenth", "10", f"{slower:.1f}", "", f"{larger:.2f}")
 
 
+def accuracy(models: list[str], key: Path) -> Panel:
+    header("GUM dev, from its words", "Precision", "CoNLL F1", "Words/s")
+    series = {}
+    for model in models:
+        for precision in "f32", "bf16":
+            found = call(*OURS, "accuracy", model, key, precision)
+            row(model, precision, f"{found['conll']:.1f}", f"{found['rate']:.0f}")
+            series[f"{model}, {precision}"] = [Point(found["rate"], *[found["conll"]] * 3)]
+    return Panel("CoNLL F1 on GUM dev", "words a second", series)
+
+
 def header(*cells: str) -> None:
     print()
     row(*cells)
@@ -141,9 +154,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--data", type=Path, required=True, help="a folder that holds books/")
+    parser.add_argument("--data", type=Path, required=True, help="holds books/ and corefud/")
     parser.add_argument("--model", nargs="+", default=["en", "en-fast"])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--plot", type=Path, help="an SVG file, for accuracy against speed")
     arguments = parser.parse_args()
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(
@@ -153,6 +167,12 @@ def main() -> None:
         for part in speed, start, novel:
             if part.__name__ in arguments.only:
                 part(arguments.model, arguments.data / "books", Path(scratch))
+    if "accuracy" in arguments.only:
+        key = arguments.data / "corefud" / "en_gum" / "en_gum-corefud-dev.conllu"
+        panel = accuracy(arguments.model, key)
+        if arguments.plot:
+            plot = figure([panel], list(panel.series), "Accuracy against speed", columns=1)
+            arguments.plot.write_text(plot, encoding="utf-8")
 
 
 if __name__ == "__main__":

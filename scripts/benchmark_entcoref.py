@@ -2,6 +2,7 @@
 
 benchmark_entcoref.py resolve MODEL TEXTS.json
 benchmark_entcoref.py stream MODEL TEXTS.json
+benchmark_entcoref.py accuracy MODEL KEY PRECISION
 benchmark_entcoref.py product
 """
 
@@ -88,6 +89,15 @@ def stream(model: str, texts: list[str]) -> dict[str, float]:
     return {"seconds": time.perf_counter() - began, "peak": peak()}
 
 
+def accuracy(model: str, file: str, precision: str) -> dict[str, float]:
+    resolver, key = entcoref.load(model, precision=precision), list(entcoref.read(file))
+    warm_up(resolver)
+    began = time.perf_counter()
+    response = list(resolver.pipe(key))
+    rate = sum(len(document.words) for document in key) / (time.perf_counter() - began)
+    return {"rate": rate, "conll": 100 * entcoref.score(key, response).conll}
+
+
 def product() -> dict[str, float]:
     """The best rate of one large matrix product, in operations a second."""
     rates = {}
@@ -120,6 +130,8 @@ if __name__ == "__main__":
     keep_compilations()
     if sys.argv[1] == "product":
         print(json.dumps(product()))
+    elif sys.argv[1] == "accuracy":
+        print(json.dumps(accuracy(*sys.argv[2:])))
     else:
         job = {"resolve": resolve, "stream": stream}[sys.argv[1]]
         print(json.dumps(job(sys.argv[2], json.loads(Path(sys.argv[3]).read_text()))))
