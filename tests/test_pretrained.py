@@ -1,0 +1,75 @@
+"""The bundled models, and the README's example. Their encoders come from the Hub or its cache."""
+
+import doctest
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+import entcoref
+from entcoref.errors import ModelError
+from entcoref.model.storage import BUNDLED, load_config
+from entcoref.training.config import read_config
+
+ROOT = Path(__file__).parents[1]
+NAMES = sorted(path.parent.name for path in BUNDLED.glob("*/config.json"))
+
+
+def load(name):
+    try:
+        return entcoref.load(name)
+    except ModelError as error:
+        if "cannot download" not in str(error):
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="module")
+def english():
+    return load("en")
+
+
+def chains(document):
+    return [[mention.text for mention in entity.mentions] for entity in document.chains]
+
+
+def test_the_readme_example_prints_what_it_shows(english, monkeypatch):
+    monkeypatch.setattr(entcoref, "load", lambda: english, raising=False)
+    text = (ROOT / "README.md").read_text(encoding="utf-8").replace("```", "")
+    example = doctest.DocTestParser().get_doctest(text, {}, "README.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted >= 4
+    assert not failed
+
+
+def test_pronouns_do_not_all_join_the_first_person_named(english):
+    found = english(
+        "Maria met Tom at the station. He gave her a map. Later Anna came with her dog."
+    )
+    assert chains(found) == [["Maria", "her"], ["Tom", "He"], ["Anna", "her"]]
+
+
+def test_how_a_text_was_saved_does_not_change_its_chains(english):
+    clean = 'Renée thanked the old baker. "You saved me," she told him.'
+    saved = unicodedata.normalize(
+        "NFD", "Renée thanked the\r\nold\u00a0baker.  “You saved me,” she\r\ntold him.\r\n"
+    )
+    words = [
+        [[m.words for m in e.mentions] for e in english(each).chains] for each in (clean, saved)
+    ]
+    assert words[0] == words[1] != []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_bundled_model_has_its_config_its_card_and_a_pinned_encoder(name):
+    stored, recipe = load_config(name), read_config(ROOT / "configs" / f"{name}.toml")
+    assert (stored.encoder, stored.model) == (recipe.encoder, recipe.model)
+    assert stored.decoding == recipe.decoding
+    assert len(stored.encoder.revision) == 40
+    assert f"configs/{name}.toml" in (BUNDLED / name / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_bundled_weights_stay_small():
+    sizes = [(BUNDLED / name / "model.safetensors").stat().st_size for name in NAMES]
+    assert max(sizes) <= 15e6
+    assert sum(sizes) <= 40e6
