@@ -112,7 +112,7 @@ def memory(resolver: Resolver, data: Path) -> Figures:
     """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
     whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
     main = [main_characters(text, 15) for text in whole]
-    variants = [{}, NO_NAMES, {"thrift": 0}, {"merge_threshold": 1}, {"slots": 32}, {"slots": 2048}]
+    variants = [{}, NO_NAMES, {"merge_threshold": 1}, {"slots": 32}, {"slots": 2048}]
     for settings in variants:
         variant = tuned(resolver, **settings)
         found = list(variant.pipe(whole, gold_mentions=True))

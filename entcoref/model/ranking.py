@@ -16,7 +16,6 @@ from entcoref.model.protocols import Architecture, Gold
 from entcoref.model.scoring import Fit, Query, Scorer
 
 NONE = -1
-USUAL = 0.25  # in a text with singletons, at least this share of mentions open an entity
 WAVE = 32  # how many mentions training writes to their slots at once
 REACH = 4  # how many of an entity's mentions the gradient flows back through
 
@@ -70,7 +69,7 @@ class EntityRanker(Architecture):
 
     def choose(self, memory: Memory, query: Query, decoding: DecodingConfig) -> Choice:
         """The best entity, unless a new one is likelier."""
-        fit = _at_length(self.fit(memory, query), memory, query.mention, decoding)
+        fit = _by_name(self.fit(memory, query), memory, query.mention, decoding)
         slots = memory.slots
         chances = jax.nn.softmax(jnp.append(fit.link, fit.new) / decoding.temperature)
         best = fit.link.argmax()
@@ -168,15 +167,9 @@ class EntityRanker(Architecture):
         )
 
 
-def _at_length(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Fit:
-    """Two things that short training texts cannot teach, and that weigh more as a text goes on.
-
-    An entity's name counts for more the oftener it was heard. And where mentions seldom open an
-    entity, as when only a book's characters are given, the next one seldom does either.
-    """
+def _by_name(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Fit:
+    """An entity's name counts for more the oftener it was heard. Short texts cannot teach that."""
     agrees = agreement(mention.name, memory.names)
     weight = jnp.where(agrees > 0, decoding.name_bonus, decoding.name_penalty)
-    by_name = agrees * weight * jnp.log2(1 + jnp.minimum(memory.names.votes, 15))
-    seen, opened = memory.tally.sum(0)
-    rarity = jnp.log(jnp.minimum((opened + 20) / (USUAL * seen + 20), 1))
-    return Fit(fit.link + by_name, fit.new + decoding.thrift * rarity, fit.same + by_name)
+    shift = agrees * weight * jnp.log2(1 + jnp.minimum(memory.names.votes, 15))
+    return Fit(fit.link + shift, fit.new, fit.same + shift)

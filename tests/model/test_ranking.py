@@ -186,17 +186,3 @@ def test_a_name_keeps_a_mention_from_an_entity_that_is_known_by_another(ranker, 
     assert not ranker.choose(memory, known, DecodingConfig()).opens
     assert ranker.choose(memory, other, DecodingConfig()).opens
     assert not ranker.choose(memory, other, DecodingConfig(name_penalty=0)).opens
-
-
-@pytest.mark.parametrize(("opened", "opens"), [(20, False), (500, True)])
-def test_a_text_that_seldom_opens_an_entity_links_a_doubtful_mention(
-    ranker, monkeypatch, opened, opens
-):
-    mentions = random_mentions(1)
-    memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
-    link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(-1.0)
-    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
-    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
-    memory = memory._replace(tally=jnp.array([[1000.0, opened], [0, 0]]))
-    query = take(ranker.scorer.query(mentions), 0)
-    assert ranker.choose(memory, query, DecodingConfig()).opens == opens
