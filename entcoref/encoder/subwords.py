@@ -1,5 +1,6 @@
 """What the model knows of a word before it reads it in context."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -14,11 +15,15 @@ from entcoref.text.normal import normal_form
 LONGEST_WORD = 16  # in subwords; of a longer one, such as a URL, the encoder reads both ends
 CASES = 5
 NO_WORD, LOWER, CAPITALISED, UPPER, NO_LETTER = range(CASES)
+# Korean writes a noun and its particles as one word, so a name is spelt anew in each role.
+PARTICLES = re.compile(
+    r"(?<=.)(?:에서|에게|으로|부터|까지|보다|처럼|이다|였다|이며|[은는이가을를의에와과도로만서들]){1,3}$"
+)
 
 
 class Spelling(NamedTuple):
     ids: tuple[int, ...]
-    key: int  # equal for words that differ only in case; never 0
+    key: int  # equal for words that differ only in case or Korean particles; never 0
     case: int
 
 
@@ -76,4 +81,4 @@ class Subwords:
             case = UPPER
         else:
             case = CAPITALISED if form[0].isupper() else LOWER if form[0].isalpha() else NO_LETTER
-        return Spelling(tuple(ids), key_of(form.casefold()), case)
+        return Spelling(tuple(ids), key_of(PARTICLES.sub("", form.casefold())), case)

@@ -27,8 +27,7 @@ def load(
 ) -> "Resolver":
     """Open a bundled model, a model's folder or a model on the Hub.
 
-    `decoding` overrides the model's own `slots`, `mention_threshold`, `link_threshold`,
-    `merge_threshold` or `temperature`.
+    `decoding` overrides keys of the model's `[decoding]` table, such as `slots`.
     """
     precision = choose_precision(precision)
     opened = load_model(model)

@@ -48,3 +48,9 @@ def test_letter_case_is_kept_apart_from_the_key():
 @pytest.mark.parametrize(("typed", "plain"), [("’s", "'s"), ("Zoe\u0308", "Zoë"), ("“", '"')])
 def test_the_encoder_sees_the_normal_form(subwords, typed, plain):
     assert subwords.spell(typed) == subwords.spell(plain)
+
+
+def test_a_korean_noun_has_one_key_whatever_its_particles():
+    spell = Subwords.hashed(64).spell
+    assert len({spell(word).key for word in ("서울", "서울은", "서울의", "서울에서는")}) == 1
+    assert len({spell(word).key for word in ("서울은", "부산은", "은", "이")}) == 4
