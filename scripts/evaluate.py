@@ -112,8 +112,8 @@ def memory(resolver: Resolver, data: Path) -> Figures:
     """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
     whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
     main = [main_characters(text, 15) for text in whole]
-    variants = [{}, NO_NAMES, {"merge_threshold": 1}, {"slots": 32}, {"slots": 2048}]
-    for settings in variants:
+    rules = NO_NAMES, {"gender_penalty": 0}, {"merge_threshold": 1}
+    for settings in {}, *rules, {"slots": 32}, {"slots": 2048}:
         variant = tuned(resolver, **settings)
         found = list(variant.pipe(whole, gold_mentions=True))
         label = f"FantasyCoref, gold mentions, {settings or 'as shipped'}"

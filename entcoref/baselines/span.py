@@ -70,7 +70,7 @@ def span_loss(scores: Array, words: Words, spans: Spans, coverage: Coverage) -> 
     width = words.position[spans.last] - words.position[spans.first]
     counted = spans.valid & (spans.zero == 0)
     target = jnp.zeros_like(scores).at[spans.first, width].max(counted * 1.0, mode="drop")
-    known = (scores > IMPOSSIBLE) & (coverage.complete[:, None] | (target == 1))
+    known = (scores > IMPOSSIBLE) & coverage.complete[:, None]
     return jnp.where(known, optax.sigmoid_binary_cross_entropy(scores, target), 0).sum()
 
 

@@ -59,7 +59,7 @@ class TaggingDetector(Detector):
         opens = none.at[spans.first].add(counted).clip(max=OPENS - 1)
         tags = opens * CLOSES + none.at[spans.last].add(counted).clip(max=CLOSES - 1)
         losses = optax.softmax_cross_entropy_with_integer_labels(self._logits(words), tags)
-        return jnp.where((words.key != 0) & (coverage.complete | (tags > 0)), losses, 0).sum()
+        return jnp.where((words.key != 0) & coverage.complete, losses, 0).sum()
 
     def _logits(self, words: Words) -> Float[Array, "places tags"]:
         """A boundary lies between two words, so a word is seen with both of its neighbours."""

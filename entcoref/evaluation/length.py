@@ -15,7 +15,7 @@ def pieces(document: Document, words: int) -> Iterator[Document]:
         if sentence.stop - document.sentences[first].first >= words or number == len(
             document.sentences
         ):
-            yield _stretch(document, first, number)
+            yield stretch(document, first, number)
             first = number
 
 
@@ -85,7 +85,8 @@ def name_shares(
     return shares
 
 
-def _stretch(document: Document, first: int, stop: int) -> Document:
+def stretch(document: Document, first: int, stop: int) -> Document:
+    """These sentences as a text of their own, without the parse."""
     sentences = document.sentences[first:stop]
     low, high = sentences[0].first, sentences[-1].stop
     origin = document.words[low].start
@@ -104,7 +105,11 @@ def _stretch(document: Document, first: int, stop: int) -> Document:
 
     def moved(entity: Entity) -> Entity:
         mentions = tuple(
-            piece.mention([i - low for i in each.words], each.head and each.head - low)
+            replace(
+                piece.mention([i - low for i in each.words], each.head and each.head - low),
+                kind=each.kind,
+                number=each.number,
+            )
             for each in entity.mentions
             if low <= each.words[0] and each.words[-1] < high
         )

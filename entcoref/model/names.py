@@ -3,6 +3,7 @@
 The scorer learns from short texts, where a name that goes to the wrong entity costs little. In a
 book that entity has then been called by the name, draws it again, and ends up as two people. So
 each slot also has one name, and the decoder weighs a mention's name against it by rule.
+The same goes for one *she* that is given to a *he*.
 """
 
 from typing import NamedTuple
@@ -25,6 +26,10 @@ _KEYS, _GROUPS = np.array(
     [(key_of(title), group) for group, line in enumerate(_TITLES, 1) for title in line.split()],
     np.int32,
 ).T
+_MASCULINE, _FEMININE = (
+    np.array([key_of(word) for word in line.split()], np.int32)
+    for line in ("he him his himself", "she her hers herself")
+)
 
 
 class Name(NamedTuple):
@@ -84,3 +89,12 @@ def renamed(old: Name, heard: Name) -> Name:
         jnp.where(takes | same & (old.title == 0), heard.title, old.title),
         jnp.where(takes, heard.votes, old.votes + jnp.where(same, heard.votes, -heard.votes / 2)),
     )
+
+
+def gender(
+    name: Name, pronouns: Int[Array, "*names forms"], counts: Float[Array, "*names forms"] | float
+) -> Float[Array, "*names"]:
+    """Feminine titles and English pronouns, less masculine ones. A name alone says nothing."""
+    spoken = jnp.isin(pronouns, _FEMININE) * 1.0 - jnp.isin(pronouns, _MASCULINE)
+    titled = jnp.where(name.title == 1, -1, name.title > 1)
+    return (spoken * counts).sum(-1) + titled * name.votes

@@ -51,7 +51,11 @@ class Gold(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """How far a batch's annotation can be trusted, at each place of its `Words`."""
+    """How far a batch's annotation can be trusted, at each place of its `Words`.
+
+    Where it is not complete, a detector must not learn from the marked mentions either: with
+    nothing to set against them, it would take every word of such a text for a mention.
+    """
 
     complete: Bool[Array, " places"]  # here, what is not marked is no mention
     empty: Int[Array, " places"]  # an empty node stands here: 1 a mention, 0 not; -1 there is none

@@ -10,8 +10,8 @@ from jaxtyping import Array, Bool, Float, Int
 
 from entcoref.model.config import DecodingConfig, NetworkConfig
 from entcoref.model.memory import Memory, Slot, Writer, select, take, tally_of, vacancy
-from entcoref.model.mentions import IMPOSSIBLE, PRONOUN, Mentions
-from entcoref.model.names import Name, agreement, renamed
+from entcoref.model.mentions import IMPOSSIBLE, PRONOUN, PRONOUN_KEY, Mentions
+from entcoref.model.names import Name, agreement, gender, renamed
 from entcoref.model.protocols import Architecture, Gold
 from entcoref.model.scoring import Fit, Query, Scorer
 
@@ -69,15 +69,17 @@ class EntityRanker(Architecture):
 
     def choose(self, memory: Memory, query: Query, decoding: DecodingConfig) -> Choice:
         """The best entity, unless a new one is likelier."""
-        fit = _by_name(self.fit(memory, query), memory, query.mention, decoding)
+        fit = _by_rule(self.fit(memory, query), memory, query.mention, decoding)
         slots = memory.slots
         chances = jax.nn.softmax(jnp.append(fit.link, fit.new) / decoding.temperature)
         best = fit.link.argmax()
         opens = (fit.new >= fit.link[best]) | (chances[best] < decoding.link_threshold)
 
         # A name or a noun that surely belongs to two entities shows that they are one.
-        apart = (agreement(take(memory.names, best), memory.names) < 0).at[best].set(True)
-        rivals = jnp.where(apart, IMPOSSIBLE, fit.same)
+        genders = _genders(memory)
+        apart = agreement(take(memory.names, best), memory.names) < 0
+        apart |= genders[best] * genders < 0
+        rivals = jnp.where(apart.at[best].set(True), IMPOSSIBLE, fit.same)
         rival = rivals.argmax()
         sure = jax.nn.sigmoid(jnp.minimum(fit.same[best], rivals[rival]))
         merges = ~opens & (query.mention.kind < PRONOUN) & (sure > decoding.merge_threshold)
@@ -167,9 +169,20 @@ class EntityRanker(Architecture):
         )
 
 
-def _by_name(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Fit:
-    """An entity's name counts for more the oftener it was heard. Short texts cannot teach that."""
+def _by_rule(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Fit:
+    """An entity's name and gender count for more the oftener they were heard."""
+
+    def firmness(count: Array) -> Array:
+        return jnp.log2(1 + count.clip(0, 15))
+
     agrees = agreement(mention.name, memory.names)
     weight = jnp.where(agrees > 0, decoding.name_bonus, decoding.name_penalty)
-    shift = agrees * weight * jnp.log2(1 + jnp.minimum(memory.names.votes, 15))
+    shift = agrees * weight * firmness(memory.names.votes)
+    own = gender(mention.name, mention.keys[PRONOUN_KEY, None], 1.0)
+    shift -= decoding.gender_penalty * firmness(-own * _genders(memory))
     return Fit(fit.link + shift, fit.new, fit.same + shift)
+
+
+def _genders(memory: Memory) -> Float[Array, " slots"]:
+    slots = memory.slots
+    return gender(memory.names, slots.keys[:, PRONOUN_KEY], slots.counts[:, PRONOUN_KEY])

@@ -22,6 +22,7 @@ class CorpusConfig:
     weight: float = setting(1.0, 0.001)
     style: str | None = None
     partial: bool = False
+    excerpts: float = setting(0.0, 0)
     head_words: tuple[str, ...] = ()
 
 

@@ -12,12 +12,14 @@ from entcoref.corpora import find_corpora, load_corpus, to_document
 from entcoref.document import Document
 from entcoref.encoder.params import Pretrained
 from entcoref.errors import ConfigError, TrainingError
+from entcoref.evaluation.length import stretch
 from entcoref.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
 from entcoref.training.examples import Example, examples_of
 from entcoref.training.gender import swap_gender
 
 log = logging.getLogger(__name__)
+EXCERPT_WORDS = 36  # about, in one to three sentences
 
 
 @dataclass
@@ -30,11 +32,25 @@ class Source:
     count: int
     words: int
     singletons: bool  # whether the corpus marks them
+    excerpted: bool = False
     _prepared: dict[tuple[int, bool, bool], list[Example]] = field(default_factory=dict)
 
     @property
     def style(self) -> str:
         return self.config.style or self.name
+
+    def excerpts(self) -> "Source":
+        """The same corpus in texts of a few sentences. Users bring those, and corpora have none."""
+        weight = self.config.weight * self.config.excerpts
+        return Source(
+            f"{self.name} excerpts",
+            replace(self.config, style=self.style, weight=weight),
+            lambda index: self.document(index % self.count),
+            max(self.words // EXCERPT_WORDS, 1),
+            self.words,
+            self.singletons,
+            excerpted=True,
+        )
 
     def examples(
         self, index: int, swapped: bool, speakers: bool, pretrained: Pretrained
@@ -43,6 +59,10 @@ class Source:
             document = self.document(index)
             if swapped and document.language in (None, "en"):
                 document = swap_gender(document, random.Random(index))
+            if self.excerpted:
+                rng, count = random.Random(index), len(document.sentences)
+                first = rng.randrange(count)
+                document = stretch(document, first, min(first + rng.randint(1, 3), count))
             if not speakers:
                 unspoken = tuple(each._replace(speaker=None) for each in document.sentences)
                 document = replace(document, sentences=unspoken)
@@ -68,6 +88,7 @@ def open_sources(config: DataConfig, data: str) -> list[Source]:
         for name in names
     ]
     sources += [_from_teacher(Path(data, text), config) for text in config.teacher_texts]
+    sources += [source.excerpts() for source in sources if source.config.excerpts]
     for source in sources:
         log.info("%s: %d documents, %d words", source.name, source.count, source.words)
     return sources

@@ -1,15 +1,20 @@
 from itertools import product
 
+import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
 from flax import nnx
 
 from entcoref.baselines.parse import ParseDetector
 from entcoref.baselines.span import SpanDetector, best_spans
-from entcoref.baselines.tagging import CLOSES, OPENS, balanced_tags
+from entcoref.baselines.tagging import CLOSES, OPENS, TaggingDetector, balanced_tags
 from entcoref.document import Syntax, Word
 from entcoref.errors import ConfigError
 from entcoref.model.config import NetworkConfig
+from entcoref.model.detection import HeadDetector
+from entcoref.model.mentions import UNKNOWN, Spans
+from entcoref.model.protocols import Coverage
 from entcoref.model.words import Words
 
 
@@ -68,3 +73,13 @@ def test_a_subtree_leaves_out_what_belongs_to_the_clause():
 def test_a_detector_without_options_refuses_one():
     with pytest.raises(ConfigError, match="parse has no options"):
         ParseDetector(NetworkConfig(detector="parse", options={"detector": {"width": 2}}), None)
+
+
+@pytest.mark.parametrize("kind", [HeadDetector, SpanDetector, TaggingDetector])
+def test_a_partly_marked_text_does_not_teach_that_its_words_are_mentions(kind):
+    detector = kind(NetworkConfig(word_size=4, mention_size=4), nnx.Rngs(0))
+    one, zero = jnp.ones(1, int), jnp.zeros(1, int)
+    words = Words(jnp.ones((1, 4)), one, zero, zero, zero, one, one > 0)
+    spans = Spans(zero, zero, zero, zero, zero, one, one > 0)
+    loss = jax.jit(lambda complete: detector.loss(words, spans, Coverage(complete, one * UNKNOWN)))
+    assert loss(one > 0) > 0 == loss(one < 0)

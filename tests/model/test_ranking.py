@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from flax import nnx
 
+from entcoref.encoder.subwords import key_of
 from entcoref.model.config import DecodingConfig, NetworkConfig
 from entcoref.model.memory import take, vacancy
-from entcoref.model.mentions import IMPOSSIBLE, KEYS, NAME, PRONOUN, Mentions
+from entcoref.model.mentions import IMPOSSIBLE, KEYS, NAME, PRONOUN, PRONOUN_KEY, Mentions
 from entcoref.model.names import Name
 from entcoref.model.protocols import Gold
 from entcoref.model.ranking import NONE, Choice, EntityRanker
@@ -186,3 +187,17 @@ def test_a_name_keeps_a_mention_from_an_entity_that_is_known_by_another(ranker, 
     assert not ranker.choose(memory, known, DecodingConfig()).opens
     assert ranker.choose(memory, other, DecodingConfig()).opens
     assert not ranker.choose(memory, other, DecodingConfig(name_penalty=0)).opens
+
+
+@pytest.mark.parametrize(("word", "opens"), [("him", False), ("I", False), ("she", True)])
+def test_a_pronoun_keeps_from_an_entity_of_the_other_gender(ranker, monkeypatch, word, opens):
+    forms = jnp.array([key_of("he")] * (COUNT - 1) + [key_of(word.lower())])
+    mentions = random_mentions(1)
+    mentions = mentions._replace(keys=jnp.zeros_like(mentions.keys).at[:, PRONOUN_KEY].set(forms))
+    memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
+    link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(5.0)
+    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
+    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
+    query = take(ranker.scorer.query(mentions), -1)
+    assert ranker.choose(memory, query, DecodingConfig()).opens == opens
+    assert not ranker.choose(memory, query, DecodingConfig(gender_penalty=0)).opens

@@ -145,3 +145,14 @@ def test_head_words_give_a_head_to_a_span_without_one(bracketed, without_heads):
 def test_an_empty_node_is_labelled_as_a_mention_or_as_none(bracketed):
     (example,) = examples_of(bracketed("[a Ø ] left and Ø rained"), PRETRAINED)
     assert example.empty.tolist() == [1, UNKNOWN, 0]
+
+
+def test_excerpts_are_short_texts_of_their_own_in_the_style_of_their_corpus(bracketed):
+    whole = source(
+        "a", [bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 200)], excerpts=1
+    )
+    short = whole.excerpts()
+    drawn = [short.examples(index, False, True, PRETRAINED) for index in range(short.count)]
+    assert short.style == "a"
+    assert {len(example.entity) for (example,) in drawn} == {2, 4, 6}
+    assert all(example.opens[:2].all() and not example.opens[2:].any() for (example,) in drawn)
