@@ -99,7 +99,8 @@ class Sampler:
         source = self._sources[number]
         epoch, position = divmod(self.cursor.taken.get(source.name, 0), source.count)
         index = int(_shuffled(seed, number, epoch, source.count)[position])
-        variant = swap < data.swap_gender, speak >= data.drop_speakers
+        own = source.config.swap_gender
+        variant = swap < (data.swap_gender if own is None else own), speak >= data.drop_speakers
         style = NEUTRAL if neutral < data.neutral else source.style
         # A corpus without singletons teaches the model to leave them out, but only in a style
         # that no corpus with singletons trains.

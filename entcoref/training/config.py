@@ -22,6 +22,7 @@ class CorpusConfig:
     weight: float = setting(1.0, 0.001)
     style: str | None = None
     partial: bool = False
+    swap_gender: float | None = setting(None, 0, 1)
     excerpts: float = setting(0.0, 0)
     head_words: tuple[str, ...] = ()
 

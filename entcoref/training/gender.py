@@ -18,14 +18,21 @@ _DETERMINERS = ("the", "a", "an", "my", "your", "his", "our", "their")
 _POSSESSIVE_MARKS = ("'s", "’s", "'", "’")
 
 
-def swap_gender(document: Document, rng: random.Random) -> Document:
+def swap_gender(document: Document, rng: random.Random, one_side: bool = False) -> Document:
     """Exchange masculine and feminine pronouns, nouns, titles and first names.
 
     Only `Word.text` changes, so the annotation still holds word for word. `Document.text`, the
     offsets, `Mention.text` and the lemmas stay those of the original. `rng` draws the new names.
+
+    With `one_side`, only the entities that are mentioned once change, or only the rest. In a
+    Winograd schema that makes gender the clue, which it otherwise never is.
     """
     swap = _Swap(document)
     changes = swap.pronouns_and_nouns() | swap.first_names(rng)
+    if one_side:
+        lone = {i for e in document.entities if len(e.mentions) == 1 for i in e.mentions[0].words}
+        side = rng.random() < 0.5
+        changes = {index: text for index, text in changes.items() if (index in lone) == side}
     words = list(document.words)
     for index, text in changes.items():
         words[index] = words[index]._replace(text=_cased_like(words[index].text, text))
@@ -62,6 +69,14 @@ class _Swap:
             if self.lower[i] not in written
             and self.words[i + 1].text.istitle()
             and self.lower[i + 1] in self.capitalised_inside
+        }
+        # Or if it is a whole mention of someone who is called *he* or *she*.
+        self.capitalised_inside |= {
+            self.lower[mention.words[0]]
+            for entity in self.people
+            if any(self.lower[self._head(each)] in _PRONOUNS for each in entity.mentions)
+            for mention in entity.mentions
+            if len(mention.words) == 1 and self.lower[mention.words[0]] not in written
         }
 
     def pronouns_and_nouns(self) -> dict[int, str]:

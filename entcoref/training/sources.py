@@ -58,7 +58,7 @@ class Source:
         if (index, swapped, speakers) not in self._prepared:
             document = self.document(index)
             if swapped and document.language in (None, "en"):
-                document = swap_gender(document, random.Random(index))
+                document = swap_gender(document, random.Random(index), self.config.partial)
             if self.excerpted:
                 rng, count = random.Random(index), len(document.sentences)
                 first = rng.randrange(count)

@@ -97,3 +97,17 @@ def test_only_the_text_of_words_changes_and_the_seed_decides_it(words, data):
     assert [word[1:] for word in result.words] == [word[1:] for word in document.words]
     assert (result.entities, result.sentences) == (document.entities, document.sentences)
     assert result == swap_gender(document, random.Random(1))
+
+
+def test_an_unlisted_name_that_opens_a_sentence_changes_with_its_pronoun():
+    after = swapped(annotated("Derrick left because he was tired", [(0, 1), (3, 4)]))
+    assert (after[0] in FEMININE_NAMES, after[3]) == (True, "she")
+
+
+def test_swapping_one_side_makes_gender_tell_two_candidates_apart():
+    schema = annotated("The king paid the boy because he worked", [(0, 2)], [(3, 5), (6, 7)])
+    variants = (swap_gender(schema, random.Random(seed), one_side=True) for seed in range(20))
+    assert {" ".join(word.text for word in each.words) for each in variants} == {
+        "The queen paid the boy because he worked",
+        "The king paid the girl because she worked",
+    }
