@@ -32,7 +32,7 @@ def fill(kind: type[T], values: Any, prefix: str = "") -> T:
         if field.name in values:
             value = filled[field.name] = _convert(hints[field.name], values[field.name], name)
             low, high = field.metadata.get("range", (None, None))
-            if low is not None and not low <= value <= high:
+            if None not in (low, value) and not low <= value <= high:
                 wanted = f"{low} or more" if high == math.inf else f"from {low} to {high}"
                 raise ConfigError(f"{name} must be {wanted}, not {value}")
             if value == math.inf:

@@ -1,9 +1,11 @@
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from entcoref.errors import ConfigError
-from entcoref.training.config import read_config
+from entcoref.settings import fill
+from entcoref.training.config import RunConfig, read_config
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 
@@ -52,3 +54,8 @@ def test_a_missing_or_broken_file_is_named(tmp_path):
     (tmp_path / "run.toml").write_text("seed = 1\n[train\n")
     with pytest.raises(ConfigError, match=r"run\.toml is not TOML.*line 2"):
         read_config(tmp_path / "run.toml")
+
+
+def test_a_config_reads_back_as_a_checkpoint_records_it():
+    config = read_config(CONFIGS / "en.toml")
+    assert fill(RunConfig, asdict(config)) == config
