@@ -112,7 +112,7 @@ def memory(resolver: Resolver, data: Path) -> Figures:
     """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
     whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
     main = [main_characters(text, 15) for text in whole]
-    rules = NO_NAMES, {"gender_penalty": 0}, {"merge_threshold": 1}
+    rules = NO_NAMES, {"gender_penalty": 0, "gender_bonus": 0}, {"merge_threshold": 1}
     for settings in {}, *rules, {"slots": 32}, {"slots": 2048}:
         variant = tuned(resolver, **settings)
         found = list(variant.pipe(whole, gold_mentions=True))

@@ -44,7 +44,8 @@ class DecodingConfig:
     merge_threshold: float = setting(0.9, 0, 1)
     name_penalty: float = setting(4.0, 0)
     name_bonus: float = setting(1.0, 0)
-    gender_penalty: float = setting(3.0, 0)
+    gender_penalty: float = setting(1.5, 0)
+    gender_bonus: float = setting(2.0, 0)
     temperature: float = setting(1.0, 0.01)
 
 

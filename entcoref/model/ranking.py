@@ -178,8 +178,8 @@ def _by_rule(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConf
     agrees = agreement(mention.name, memory.names)
     weight = jnp.where(agrees > 0, decoding.name_bonus, decoding.name_penalty)
     shift = agrees * weight * firmness(memory.names.votes)
-    own = gender(mention.name, mention.keys[PRONOUN_KEY, None], 1.0)
-    shift -= decoding.gender_penalty * firmness(-own * _genders(memory))
+    alike = gender(mention.name, mention.keys[PRONOUN_KEY, None], 1.0) * _genders(memory)
+    shift += decoding.gender_bonus * (alike > 0) - decoding.gender_penalty * firmness(-alike)
     return Fit(fit.link + shift, fit.new, fit.same + shift)
 
 
