@@ -104,11 +104,12 @@ def start(models: list[str], books: Path, scratch: Path) -> None:
     commands = {"entcoref --help": [*ours, "--help"]}
     commands |= {f"{m}, a short text": [*ours, "resolve", short, "--model", m] for m in models}
     commands["fastcoref, a short text"] = [*THEIRS, prepare_fastcoref(), saved([], scratch)]
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     for name, command in commands.items():
         seconds = []
-        for _ in range(3):  # the first run may fill the compilation cache
+        for _ in range(3):  # the first run may fill the caches of Python and of JAX
             began = time.perf_counter()
-            subprocess.run(command, check=True, capture_output=True)
+            subprocess.run(command, check=True, capture_output=True, env=environment)
             seconds.append(time.perf_counter() - began)
         print(f"{name}, from a new process: {min(seconds):.2f} s", flush=True)
 

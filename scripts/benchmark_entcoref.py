@@ -75,7 +75,10 @@ def resolve(model: str, texts: list[str]) -> dict[str, float]:
 def warm_up(resolver: entcoref.Resolver) -> None:
     """Compile each length of row and of scan, which a process does once."""
     for count in 1, 3, 6, 12, 20, 40:
-        resolver(" ".join([SENTENCE] * count))
+        live = resolver.stream()
+        for _ in range(2):  # a text's first window has a scan of its own
+            live.feed(f"{SENTENCE} " * count)
+            live.flush()
 
 
 def stream(model: str, texts: list[str]) -> dict[str, float]:

@@ -90,7 +90,8 @@ class Layer(nnx.Module):
     ) -> States:
         first, second = (None, None) if key is None else jax.random.split(key)
         x = self.attention_norm(x + dropout(self.gather(self._attention(x, segments)), first, rate))
-        hidden = jax.nn.gelu(self.expand(x), approximate=False)
+        hidden = self.expand(x)
+        hidden *= (1 + jax.lax.erf(hidden * 0.5**0.5)) / 2  # jax.nn.gelu's erfc is twice as slow
         return self.output_norm(x + dropout(self.contract(hidden), second, rate))
 
     def _attention(self, x: States, segments: Int[Array, "rows length"]) -> States:
@@ -105,9 +106,12 @@ class Layer(nnx.Module):
             )
             return mixed.reshape(x.shape)
         queries, keys, values = parts.transpose(2, 0, 3, 1, 4)  # each [rows, heads, length, dim]
-        logits = product(queries, keys) * queries.shape[-1] ** -0.5
-        shares = jax.nn.softmax(jnp.where(visible, logits.astype(jnp.float32), -1e9))
-        return product(shares, values.mT).swapaxes(1, 2).reshape(x.shape)
+        logits = product(queries, keys).astype(jnp.float32) * queries.shape[-1] ** -0.5
+        # A softmax in fewer passes over the logits: the mask is added, and the division comes last.
+        logits += jax.lax.optimization_barrier(jnp.where(visible, 0, -1e9))
+        shares = jnp.exp(logits - jax.lax.stop_gradient(logits.max(-1, keepdims=True)))
+        mixed = product(shares, values.mT) / shares.sum(-1, keepdims=True)
+        return mixed.swapaxes(1, 2).reshape(x.shape)
 
 
 def dropout(x: Array, key: PRNGKeyArray | None, rate: float) -> Array:

@@ -1,6 +1,6 @@
 """The compiled part of resolving: windows to words, and spans to decisions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -21,6 +21,8 @@ from entcoref.model.network import Network
 from entcoref.model.ranking import Decision, EntityRanker
 from entcoref.model.storage import Model
 from entcoref.model.words import Words
+
+SHORT = 64  # mentions. A text that begins with no more is worth a compilation of its own
 
 
 class Encoded(NamedTuple):
@@ -114,9 +116,15 @@ class Engine:
         return [Encoded(*pair, words, scores) for pair in pairs]
 
     def decide(
-        self, memory: Memory | None, lanes: Sequence[tuple[Encoded, Spans] | None]
-    ) -> tuple[Memory | None, list[Found | None]]:
-        """Give the proposed spans of each lane's window to entities. None is an idle lane."""
+        self,
+        memory: Memory | None,
+        lanes: Sequence[tuple[Encoded, Spans] | None],
+        last: bool = False,
+    ) -> tuple[Memory | None, Iterator[Found | None]]:
+        """Give the proposed spans of each lane's window to entities. None is an idle lane.
+
+        Only the iterator waits for the device. After the `last` window no memory is kept.
+        """
         busy = [lane for lane in lanes if lane]
         size = _padded_count(max(len(spans.head) for _, spans in busy))
         rows = np.array([lane[0].place.row if lane else 0 for lane in lanes], np.int32)
@@ -126,18 +134,34 @@ class Engine:
         ]
         spans = Spans(*map(np.stack, zip(*padded, strict=True)))
         decoding = self.model.config.decoding
-        memory, *result = _decide(
-            self.model.network, memory, busy[0][0].words, rows, spans, decoding
+        # The first few mentions can fill only as many slots, so the rest need not be scored.
+        short = (
+            memory and size <= min(SHORT, memory.ids.shape[1]) and not any(memory.opened.tolist())
         )
-        counts, found = jax.device_get(result)
-        return memory, [
-            take(found, (i, slice(counts[i]))) if lane else None for i, lane in enumerate(lanes)
-        ]
+        after, *result = _decide(
+            self.model.network, None if short else memory, busy[0][0].words, rows, spans, decoding
+        )
+
+        def collect() -> Iterator[Found | None]:
+            counts, found = jax.device_get(result)
+            for i, lane in enumerate(lanes):
+                yield take(found, (i, slice(counts[i]))) if lane else None
+
+        return None if last else _within(memory, after) if short else after, collect()
+
+
+@jax.jit
+def _within(blank: Memory, first_slots: Memory) -> Memory:
+    return jax.tree.map(
+        lambda whole, part: jax.lax.dynamic_update_slice(whole, part, (0,) * whole.ndim),
+        blank,
+        first_slots,
+    )
 
 
 def _padded_count(count: int) -> int:
     """The few lengths of scan that are ever compiled."""
-    smallest = (16, 64, 160) if jax.default_backend() == "cpu" else ()
+    smallest = (16, SHORT, 160) if jax.default_backend() == "cpu" else ()
     return next(
         (each for each in smallest if count <= each), max(256, 1 << (count - 1).bit_length())
     )
@@ -189,7 +213,8 @@ def _decide_lane(
     spans = take(spans, order)
     mentions, traits = network.mentions(words, spans)
     decision = None
-    if isinstance(network.linker, EntityRanker) and memory is not None:
+    if isinstance(network.linker, EntityRanker):
+        memory = memory or network.linker.blank(len(order))
         memory, decision = network.linker.read(memory, mentions, decoding)
     head, first, last = (words.position[place] for place in spans[:3])
     chosen = Traits(mentions.kind, traits.number.argmax(-1), traits.type.argmax(-1))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any
 
 import jax
@@ -124,15 +125,18 @@ class Resolver:
                     encoded.update(zip(busy, started, strict=True))
             # While the device encodes these windows, the host prepares the next.
             windows = {each: window for each in windows if (window := each.next_window())}
+            decided = []
             for number, group in enumerate(groups):
                 jobs = [
                     (encoded[r], r.propose(encoded[r])) if r in encoded else None for r in group
                 ]
                 if any(jobs):
-                    idle = [None] * (lanes - len(group))
-                    memories[number], results = engine.decide(memories[number], jobs + idle)
-                    for reading, found in zip(group, results, strict=False):
-                        if found:
-                            reading.record(found)
-                            progress(len(encoded[reading].window.starts))
+                    jobs += [None] * (lanes - len(group))
+                    last = windows.keys().isdisjoint(group)
+                    memories[number], results = engine.decide(memories[number], jobs, last)
+                    decided.append(zip(group, results, strict=False))
+            for reading, found in chain(*decided):
+                if found:
+                    reading.record(found)
+                    progress(len(encoded[reading].window.starts))
         return (reading.finish() for reading in cohort)

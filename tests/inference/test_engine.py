@@ -20,8 +20,11 @@ def test_new_texts_compile_nothing_new(tiny_resolver):
             compiled.append(event)
 
     sentence = "Charles waited there for her. "
-    for count in 1, 6, 10:  # a short row, and a full one with few and with many mentions
+    stream = tiny_resolver.stream()
+    for count in 1, 1, 6, 10:  # a short row, and a full one with few and with many mentions
         tiny_resolver(sentence * count)
+        stream.feed(sentence * count)
+        stream.flush()
     jax.monitoring.register_event_duration_secs_listener(note)
     try:
         list(tiny_resolver.pipe(sentence * count + "Ada left." for count in range(25)))
@@ -34,6 +37,20 @@ def test_new_texts_compile_nothing_new(tiny_resolver):
         assert len(compiled) == 1
     finally:
         jax.monitoring.unregister_event_duration_listener(note)
+
+
+def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
+    tiny_resolver, tales, assert_same, monkeypatch
+):
+    texts, memories = [tales["notes"], tales["voyage"]], []
+    monkeypatch.setattr(engine, "_padded_count", lambda count: max(count, 24))
+    within = engine._within
+    monkeypatch.setattr(engine, "_within", lambda *two: memories.append(two) or within(*two))
+    quick = list(tiny_resolver.pipe(texts))
+    monkeypatch.setattr(engine, "SHORT", 0)
+    assert_same(quick, tiny_resolver.pipe(texts))
+    ((whole, part),) = memories  # only the longer text needs its memory again
+    assert part.ids.size < whole.ids.size
 
 
 def test_a_full_window_has_only_a_few_shapes():
