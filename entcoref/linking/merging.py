@@ -11,6 +11,7 @@ from entcoref.document import Document, Entity, Mention, text_order
 from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME, Entry
 from entcoref.linking.names import FEMININE_TITLES, MASCULINE_TITLES
+from entcoref.text.pronouns import HE, SHE
 
 _RECENT = 5  # sentences within which *the physicist* looks for one
 _LOOK_BACK = 100  # and linked mentions, however long the sentences are
@@ -18,8 +19,8 @@ _DEFINITE = {"the", "this", "le", "la", "l", "ce", "cet", "cette", "el"}
 # The s is that of *the king's physicist*.
 _SOMEONE_ELSE = {"other", "second", "third", "next", "new", "autre", "otro", "otra", "s"}
 _IN_A_LIST_OF_NOUNS = {"a", "an", "the", "and", "or", "un", "une", "una", "et", "y"}
-_GENDERS = dict.fromkeys({"he", "him", "his", "himself"} | MASCULINE_TITLES, "masculine")
-_GENDERS |= dict.fromkeys({"she", "her", "hers", "herself"} | FEMININE_TITLES, "feminine")
+_GENDERS = dict.fromkeys({*HE} | MASCULINE_TITLES, "masculine")
+_GENDERS |= dict.fromkeys({*SHE} | FEMININE_TITLES, "feminine")
 
 
 def merge_linked(document: Document, scores: Mapping[int, float]) -> Document:

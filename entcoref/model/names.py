@@ -14,6 +14,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from entcoref.encoder.subwords import key_of
 from entcoref.model.words import Words
+from entcoref.text.pronouns import HE, SHE
 
 PARTS = 3
 # Titles from two different groups cannot be one person's: Mr. Bennet, Mrs. Bennet, Miss Bennet.
@@ -26,10 +27,7 @@ _KEYS, _GROUPS = np.array(
     [(key_of(title), group) for group, line in enumerate(_TITLES, 1) for title in line.split()],
     np.int32,
 ).T
-_MASCULINE, _FEMININE = (
-    np.array([key_of(word) for word in line.split()], np.int32)
-    for line in ("he him his himself", "she her hers herself")
-)
+_MASCULINE, _FEMININE = (np.array(list(map(key_of, forms)), np.int32) for forms in (HE, SHE))
 
 
 class Name(NamedTuple):

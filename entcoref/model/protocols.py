@@ -43,6 +43,7 @@ class Gold(NamedTuple):
     previous: Int[Array, " mentions"]  # the mention that went to the same slot last, or -1
     owner: Int[Array, " mentions"]  # the entity that this slot was opened for
     genre: Int[Array, " mentions"] | None = None  # `key_of` the document's genre, or 0
+    twin: Int[Array, " mentions"] | None = None  # the same mention in the other gender, or -1
 
     def earlier(self, mentions: Mentions) -> Bool[Array, "mentions mentions"]:
         """For each mention, those before it in its document."""

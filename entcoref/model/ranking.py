@@ -69,14 +69,14 @@ class EntityRanker(Architecture):
 
     def choose(self, memory: Memory, query: Query, decoding: DecodingConfig) -> Choice:
         """The best entity, unless a new one is likelier."""
-        fit = _by_rule(self.fit(memory, query), memory, query.mention, decoding)
         slots = memory.slots
+        genders = gender(memory.names, slots.keys[:, PRONOUN_KEY], slots.counts[:, PRONOUN_KEY])
+        fit = _by_rule(self.fit(memory, query), memory.names, genders, query.mention, decoding)
         chances = jax.nn.softmax(jnp.append(fit.link, fit.new) / decoding.temperature)
         best = fit.link.argmax()
         opens = (fit.new >= fit.link[best]) | (chances[best] < decoding.link_threshold)
 
         # A name or a noun that surely belongs to two entities shows that they are one.
-        genders = _genders(memory)
         apart = agreement(take(memory.names, best), memory.names) < 0
         apart |= genders[best] * genders < 0
         rivals = jnp.where(apart.at[best].set(True), IMPOSSIBLE, fit.same)
@@ -128,7 +128,8 @@ class EntityRanker(Architecture):
         ranking = jax.nn.logsumexp(logits, -1)
         ranking -= jax.nn.logsumexp(jnp.where(wanted, logits, IMPOSSIBLE), -1)
         sameness = (optax.sigmoid_binary_cross_entropy(fit.same, right * 1.0) * live).sum(-1)
-        return jnp.where(mentions.valid & gold.scored, ranking + 0.1 * sameness, 0).sum()
+        loss = jnp.where(mentions.valid & gold.scored, ranking + 0.1 * sameness, 0).sum()
+        return loss if gold.twin is None else loss + _partiality(logits, mentions, gold.twin)
 
     def fit_all(self, mentions: Mentions, gold: Gold) -> Fit:
         """Score each mention against the slots as they stood then. Column j is mention j's slot."""
@@ -169,20 +170,25 @@ class EntityRanker(Architecture):
         )
 
 
-def _by_rule(fit: Fit, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Fit:
+def _partiality(logits: Array, mentions: Mentions, twin: Array) -> Float[Array, ""]:
+    """How far a pronoun's odds change with its gender, where nothing else does."""
+    options = (logits > IMPOSSIBLE) & ((twin != NONE) & (mentions.kind == PRONOUN))[:, None]
+    change = jnp.where(options, logits - logits[twin][:, jnp.append(twin, len(twin))], 0)
+    mean = change.sum(-1, keepdims=True) / options.sum(-1, keepdims=True).clip(1)
+    return jnp.where(options, optax.huber_loss(change - mean), 0).sum()
+
+
+def _by_rule(
+    fit: Fit, names: Name, genders: Array, mention: Mentions, decoding: DecodingConfig
+) -> Fit:
     """An entity's name and gender count for more the oftener they were heard."""
 
     def firmness(count: Array) -> Array:
         return jnp.log2(1 + count.clip(0, 15))
 
-    agrees = agreement(mention.name, memory.names)
+    agrees = agreement(mention.name, names)
     weight = jnp.where(agrees > 0, decoding.name_bonus, decoding.name_penalty)
-    shift = agrees * weight * firmness(memory.names.votes)
-    alike = gender(mention.name, mention.keys[PRONOUN_KEY, None], 1.0) * _genders(memory)
+    shift = agrees * weight * firmness(names.votes)
+    alike = gender(mention.name, mention.keys[PRONOUN_KEY, None], 1.0) * genders
     shift += decoding.gender_bonus * (alike > 0) - decoding.gender_penalty * firmness(-alike)
     return Fit(fit.link + shift, fit.new, fit.same + shift)
-
-
-def _genders(memory: Memory) -> Float[Array, " slots"]:
-    slots = memory.slots
-    return gender(memory.names, slots.keys[:, PRONOUN_KEY], slots.counts[:, PRONOUN_KEY])

@@ -12,15 +12,15 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_MASCULINE = word_set("he him his himself il ils eux él ellos он er ihn 그는 그가 그의 그를 그에게")
+HE, SHE = ("he", "him", "his", "himself"), ("she", "her", "hers", "herself")
+_MASCULINE = word_set("il ils eux él ellos он er ihn 그는 그가 그의 그를 그에게")
 _FEMININE = word_set(
-    """she her hers herself elle elles ella ellas она её ее ей неё нее ней
-    그녀 그녀는 그녀가 그녀의 그녀를 그녀에게"""
+    "elle elles ella ellas она её ее ей неё нее ней 그녀 그녀는 그녀가 그녀의 그녀를 그녀에게"
 )
 _NEUTER = word_set("it its itself ello оно 그것 그것은 그것이 그것의 그것을")
 GENDERS: dict[str, Gender] = {
-    **dict.fromkeys(_MASCULINE, "masculine"),
-    **dict.fromkeys(_FEMININE, "feminine"),
+    **dict.fromkeys((*HE, *_MASCULINE), "masculine"),
+    **dict.fromkeys((*SHE, *_FEMININE), "feminine"),
     **dict.fromkeys(_NEUTER, "neuter"),
 }
 
@@ -30,7 +30,7 @@ SPEAKERS = word_set(
     я меня мне мы ты вы 나는 내가 나의 우리 우리는"""
 )
 # French *il* and Russian *она* are also said of things, so their gender shows no animacy.
-ANIMATE = SPEAKERS | word_set("he him his himself she her hers herself who whom 그녀는 그녀의")
+ANIMATE = SPEAKERS | {*HE, *SHE} | word_set("who whom 그녀는 그녀의")
 INANIMATE = _NEUTER - {"оно"}
 
 PRONOUNS = (

@@ -124,7 +124,11 @@ class Sampler:
                 spans.append(placed(example.spans, example.window, offset))
                 coverage.complete[offset + example.window.starts] = draw.complete
                 coverage.empty[offset + example.window.starts] = example.empty
-            labels.append(self._labels([example for example, _ in run], number, count, rng))
+            examples = [example for example, _ in run]
+            if draw.source.twinned:
+                labels.append(_twin_labels(examples, number, count))
+            else:
+                labels.append(self._labels(examples, number, count, rng))
             count += len(labels[-1][1])
 
         def column(*parts: np.ndarray) -> np.ndarray:
@@ -143,7 +147,6 @@ class Sampler:
     ) -> tuple[Traits, np.ndarray, Gold]:
         """The labels of one document's mentions, which begin at `offset` in their piece."""
         data = self._config.data
-        traits = Traits(*map(np.concatenate, zip(*(each.traits for each in examples), strict=True)))
         entity, size, opens, string = (
             np.concatenate([getattr(each, name) for each in examples])
             for name in ("entity", "size", "opens", "string")
@@ -164,7 +167,25 @@ class Sampler:
         scored[first_here] = opens[first_here]
         genre = np.full_like(entity, examples[0].genre)
         gold: Any = np.full_like(entity, document), entity, scored, previous, owner, genre
-        return traits, linked, Gold(*gold)
+        twin: Any = np.full_like(entity, UNKNOWN)
+        return _traits(examples), linked, Gold(*gold)._replace(twin=twin)
+
+
+def _twin_labels(
+    examples: Sequence[Example], number: int, offset: int
+) -> tuple[Traits, np.ndarray, Gold]:
+    """Twins are two documents with no right answers. One that is cut off from its twin idles."""
+    sizes = [len(each.entity) for each in examples]
+    order = np.arange(sum(sizes))
+    none = np.full_like(order, UNKNOWN)
+    document = np.where(order < sizes[0], number, UNKNOWN - 1 - number)
+    twin = np.roll(order, sizes[0]) + offset if sizes == [sizes[0]] * 2 else none
+    gold: Any = document, order, order < 0, none, order, 0 * order, twin
+    return _traits(examples), order >= 0, Gold(*gold)
+
+
+def _traits(examples: Sequence[Example]) -> Traits:
+    return Traits(*map(np.concatenate, zip(*(each.traits for each in examples), strict=True)))
 
 
 @lru_cache(maxsize=64)

@@ -25,6 +25,7 @@ class CorpusConfig:
     swap_gender: float | None = setting(None, 0, 1)
     excerpts: float = setting(0.0, 0)
     head_words: tuple[str, ...] = ()
+    twins: float = setting(0.0, 0)
 
 
 @dataclass(frozen=True)

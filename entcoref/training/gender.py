@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from entcoref.document import Document, Entity, Mention
+from entcoref.text.pronouns import SHE
 from entcoref.training import gendered_words as known
 
 _PRONOUNS = {"he": "she", "him": "her", "his": "her", "himself": "herself"}
 _PRONOUNS |= {"she": "he", "her": "him", "hers": "his", "herself": "himself"}
-_FEMININE_PRONOUNS = {"she", "her", "hers", "herself"}
 # Throughout, a gender is a bool: True is feminine.
 _LISTED = {name.lower(): False for name in known.MASCULINE_NAMES}
 _LISTED |= {name.lower(): True for name in known.FEMININE_NAMES}
@@ -174,7 +174,7 @@ class _Swap:
     def _gender(self, entity: Entity, names: list[range]) -> bool | None:
         """By the entity's pronouns or, if it has none, by its titles and nouns."""
         heads = [self.lower[self._head(mention)] for mention in entity.mentions]
-        votes = Counter(word in _FEMININE_PRONOUNS for word in heads if word in _PRONOUNS)
+        votes = Counter(word in SHE for word in heads if word in _PRONOUNS)
         if not votes:
             nouns = heads + [self._title_before(name) for name in names]
             votes = Counter(w in known.FEMININE_NOUNS for w in nouns if w in known.COUNTERPARTS)

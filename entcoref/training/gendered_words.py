@@ -1,4 +1,4 @@
-"""The English words that `swap_gender` knows."""
+"""The English words that `swap_gender` and `twins` know."""
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -96,4 +96,30 @@ FEMININE_NAMES = _words("""
     Rita Rosa Rosamond Ruth Sally Samantha Sandra Sara Sarah Sharon Sophia Sophie Stella Stephanie
     Susan Susanna Sylvia Teresa Theresa Tina Ursula Valerie Vanessa Vera Veronica Wendy Winifred
     Yoko Zoe
+    """)
+
+# What a person of any gender can be. The occupations of WinoBias and Winogender are left out, so
+# that those sets show whether the lesson carries over to other words.
+ROLES = _words("""
+    acrobat admiral aide ambassador anchor announcer apprentice archivist artist astronaut athlete
+    attorney author babysitter banker barber barista beautician blacksmith blogger
+    bodyguard bookkeeper boss botanist bouncer boxer bricklayer builder butcher butler captain
+    caregiver caretaker carer caterer chauffeur cheerleader childminder choreographer coach coder
+    colonel commander composer concierge conductor consultant contractor coordinator cosmetologist
+    courier curator custodian dancer decorator dentist deputy dermatologist detective diplomat
+    director dishwasher doula dressmaker drummer economist embroiderer entrepreneur executive
+    facilitator financier fisher florist forester founder fundraiser gardener geologist
+    goalkeeper greeter grocer guide guitarist gymnast gynecologist hacker hairstylist harpist
+    healer helper herbalist historian homemaker hunter illustrator intern interpreter inventor
+    investor jailer jeweler journalist judge knitter landscaper launderer lecturer lieutenant
+    lifeguard linguist locksmith logger lumberjack magician manicurist marine mason mathematician
+    mayor mediator medic merchant midwife milliner miner minister model musician nanny navigator
+    novelist obstetrician operator optician organizer pastor pediatrician philosopher
+    photographer physicist physiotherapist pianist pilot poet politician porter potter president
+    principal producer professor proofreader prosecutor psychiatrist publicist publisher rancher
+    ranger realtor recruiter referee reporter researcher roofer sailor scholar schoolteacher
+    sculptor senator sergeant servant server shopkeeper singer sitter skater soldier
+    stenographer steward stockbroker student stylist superintendent surveyor telemarketer teller
+    trader trainee trainer translator treasurer trooper trucker typist umpire usher vendor
+    violinist volunteer warden weaver welder wrestler
     """)

@@ -17,9 +17,11 @@ from entcoref.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
 from entcoref.training.examples import Example, examples_of
 from entcoref.training.gender import swap_gender
+from entcoref.training.twins import can_twin, twins
 
 log = logging.getLogger(__name__)
 EXCERPT_WORDS = 36  # about, in one to three sentences
+CASTS = 16  # how many different twins each schema gives
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Source:
     words: int
     singletons: bool  # whether the corpus marks them
     excerpted: bool = False
+    twinned: bool = False  # its examples are two versions of one text, a window each
     _prepared: dict[tuple[int, bool, bool], list[Example]] = field(default_factory=dict)
 
     @property
@@ -44,7 +47,7 @@ class Source:
         weight = self.config.weight * self.config.excerpts
         return Source(
             f"{self.name} excerpts",
-            replace(self.config, style=self.style, weight=weight),
+            replace(self.config, style=self.style, weight=weight, twins=0),
             lambda index: self.document(index % self.count),
             max(self.words // EXCERPT_WORDS, 1),
             self.words,
@@ -52,9 +55,30 @@ class Source:
             excerpted=True,
         )
 
+    def twins(self, style: str | None) -> "Source":
+        """The corpus's Winograd schemas about occupations, in both genders and in `style`."""
+        schemas = list(filter(can_twin, map(self.document, range(self.count))))
+        if not schemas:
+            raise ConfigError(
+                f"data.corpus.{self.name}.twins needs single sentences with he or she"
+            )
+        weight = self.config.weight * self.config.twins
+        return Source(
+            f"{self.name} twins",
+            replace(self.config, style=style or self.style, weight=weight, partial=True),
+            lambda index: schemas[index % len(schemas)],
+            CASTS * len(schemas),
+            CASTS * 2 * sum(len(schema.words) for schema in schemas),
+            singletons=False,
+            twinned=True,
+        )
+
     def examples(
         self, index: int, swapped: bool, speakers: bool, pretrained: Pretrained
     ) -> list[Example]:
+        if self.twinned:
+            pair = twins(self.document(index), random.Random(index))
+            return [examples_of(each, pretrained)[0] for each in pair]
         if (index, swapped, speakers) not in self._prepared:
             document = self.document(index)
             if swapped and document.language in (None, "en"):
@@ -89,6 +113,7 @@ def open_sources(config: DataConfig, data: str) -> list[Source]:
     ]
     sources += [_from_teacher(Path(data, text), config) for text in config.teacher_texts]
     sources += [source.excerpts() for source in sources if source.config.excerpts]
+    sources += [source.twins(config.style) for source in sources if source.config.twins]
     for source in sources:
         log.info("%s: %d documents, %d words", source.name, source.count, source.words)
     return sources

@@ -201,3 +201,16 @@ def test_a_pronoun_keeps_from_an_entity_of_the_other_gender(ranker, monkeypatch,
     query = take(ranker.scorer.query(mentions), -1)
     assert ranker.choose(memory, query, DecodingConfig()).opens == opens
     assert not ranker.choose(memory, query, DecodingConfig(gender_penalty=0)).opens
+
+
+def test_twins_cost_nothing_until_their_pronouns_are_scored_differently(ranker):
+    order, half = np.arange(COUNT), COUNT // 2
+    gold = Gold(order // half, order, order < 0, np.full(COUNT, NONE), order)
+    gold = gold._replace(twin=np.roll(order, half))
+    alike = take(random_mentions(1), order % half)
+    alike = alike._replace(kind=np.where(order % half == half - 1, PRONOUN, NAME))
+    unlike = alike._replace(vector=alike.vector.at[-1].multiply(-1))
+    loss = jax.jit(EntityRanker.loss)
+    assert loss(ranker, alike, gold) == pytest.approx(0, abs=1e-5)
+    assert loss(ranker, unlike, gold) > 0.1
+    assert loss(ranker, unlike, gold._replace(twin=np.full(COUNT, NONE))) == 0

@@ -7,7 +7,7 @@ import pytest
 
 from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.params import open_pretrained
-from entcoref.errors import TrainingError
+from entcoref.errors import ConfigError, TrainingError
 from entcoref.model.mentions import UNKNOWN
 from entcoref.training.batches import Cursor, Sampler
 from entcoref.training.config import CorpusConfig, DataConfig, RunConfig, TrainConfig
@@ -156,3 +156,26 @@ def test_excerpts_are_short_texts_of_their_own_in_the_style_of_their_corpus(brac
     assert short.style == "a"
     assert {len(example.entity) for (example,) in drawn} == {2, 4, 6}
     assert all(example.opens[:2].all() and not example.opens[2:].any() for (example,) in drawn)
+
+
+def test_each_mention_of_a_twin_points_at_the_same_one_in_the_other_gender(bracketed):
+    schemas = source("a", [bracketed("[a Tom ] paid [b Bo ] , as [a he ] must .")], twins=1)
+    pieces, whole, cut = sampler(schemas.twins("b"), room=8), 0, 0
+    for _ in range(6):
+        piece = pieces.piece()
+        gold, keys = piece.gold, piece.rows.key.ravel()[piece.spans.head]
+        assert not gold.scored.any()
+        assert not piece.coverage.complete.any()
+        assert set(piece.rows.style[piece.rows.key != 0]) == {STYLES.index("b")}
+        (paired,) = np.nonzero(gold.twin != UNKNOWN)
+        twin = gold.twin[paired]
+        assert gold.twin[twin].tolist() == paired.tolist()
+        assert (gold.document[twin] != gold.document[paired]).all()
+        assert (keys[twin] == keys[paired]).tolist() == [True, True, False] * (len(paired) // 3)
+        whole, cut = whole + len(paired), cut + piece.spans.valid.sum() - len(paired)
+    assert (whole, cut) == (72, 18)  # a piece has room for five sentences
+
+
+def test_a_corpus_without_schemas_has_no_twins(tales):
+    with pytest.raises(ConfigError, match="twins needs single sentences"):
+        source("a", list(tales.values()), twins=1).twins(None)
