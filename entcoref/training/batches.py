@@ -122,11 +122,12 @@ class Sampler:
                 offset = place.row * length + place.offset
                 windows.append((example.window, place, draw.style))
                 spans.append(placed(example.spans, example.window, offset))
-                coverage.complete[offset + example.window.starts] = draw.complete
+                known = _near_mentions(example) if draw.source.twinned else draw.complete
+                coverage.complete[offset + example.window.starts] = known
                 coverage.empty[offset + example.window.starts] = example.empty
             examples = [example for example, _ in run]
             if draw.source.twinned:
-                labels.append(_twin_labels(examples, number, count))
+                labels.append(_twin_labels(examples, number, count, rng))
             else:
                 labels.append(self._labels(examples, number, count, rng))
             count += len(labels[-1][1])
@@ -172,16 +173,31 @@ class Sampler:
 
 
 def _twin_labels(
-    examples: Sequence[Example], number: int, offset: int
+    examples: Sequence[Example], number: int, offset: int, rng: np.random.Generator
 ) -> tuple[Traits, np.ndarray, Gold]:
-    """Twins are two documents with no right answers. One that is cut off from its twin idles."""
+    """Twins are two documents with true histories. A piece's edge may cut one off from its twin."""
     sizes = [len(each.entity) for each in examples]
     order = np.arange(sum(sizes))
-    none = np.full_like(order, UNKNOWN)
-    document = np.where(order < sizes[0], number, UNKNOWN - 1 - number)
-    twin = np.roll(order, sizes[0]) + offset if sizes == [sizes[0]] * 2 else none
-    gold: Any = document, order, order < 0, none, order, 0 * order, twin
+    second = order >= sizes[0]
+    document = np.where(second, UNKNOWN - 1 - number, number)
+    entity = np.concatenate([each.entity for each in examples]) + sizes[0] * second
+    before, owner = simulate(entity, order, 0, rng)
+    previous = np.where(before < 0, UNKNOWN, before + offset)
+    paired = sizes == [sizes[0]] * 2
+    twin = np.roll(order, sizes[0]) + offset if paired else np.full_like(order, UNKNOWN)
+    gold: Any = document, entity, order >= 0, previous, owner, 0 * order, twin
     return _traits(examples), order >= 0, Gold(*gold)
+
+
+def _near_mentions(twin: Example) -> np.ndarray:
+    """The words that are known to head no other mention: those in and beside the marked ones.
+
+    The word after a pronoun is left out, for *his pen*. Without this, the detector drifts.
+    """
+    known = np.zeros(len(twin.window.starts), bool)
+    for first, last in zip(twin.spans.first, twin.spans.last, strict=True):
+        known[max(first - 1, 0) : last + 1 + (last > first)] = True
+    return known
 
 
 def _traits(examples: Sequence[Example]) -> Traits:

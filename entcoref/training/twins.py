@@ -24,13 +24,13 @@ def twins(schema: Document, rng: random.Random) -> tuple[Document, Document]:
     """The schema with a random occupation for each candidate, and that in the other gender.
 
     *Robert fired Chris because he...* may become *The midwife fired the welder because he...*
-    Each mention is an entity of its own, since the old answer need not hold.
+    The answer stays: with none to give, a model is impartial by always taking the nearer one.
     """
     starting = {m.words[0]: m for entity in schema.entities for m in entity.mentions}
     inside = {index for mention in starting.values() for index in mention.words[1:]}
     roles = iter(rng.sample(ROLES, len(starting)))
     words: list[str] = []
-    spans = []
+    spans = {}
     for index, word in enumerate(schema.words):
         first, mention = len(words), starting.get(index)
         if mention and mention.text.lower() not in HE + SHE:
@@ -38,9 +38,11 @@ def twins(schema: Document, rng: random.Random) -> tuple[Document, Document]:
         elif index not in inside:
             words.append(word.text)
         if mention:
-            spans.append(range(first, len(words)))
+            spans[index] = range(first, len(words))
     recast = Document.from_words([words], id=schema.id)
+    chains = ([spans[m.words[0]] for m in entity.mentions] for entity in schema.entities)
     recast = recast.with_entities(
-        Entity(number, (recast.mention(span, span[-1]),)) for number, span in enumerate(spans)
+        Entity(number, tuple(recast.mention(span, span[-1]) for span in chain))
+        for number, chain in enumerate(chains)
     )
     return recast, swap_gender(recast, rng)

@@ -164,8 +164,11 @@ def test_each_mention_of_a_twin_points_at_the_same_one_in_the_other_gender(brack
     for _ in range(6):
         piece = pieces.piece()
         gold, keys = piece.gold, piece.rows.key.ravel()[piece.spans.head]
-        assert not gold.scored.any()
-        assert not piece.coverage.complete.any()
+        assert gold.scored[piece.spans.valid].all()
+        assert gold.previous[:6].tolist() == [-1, -1, 0, -1, -1, 3]
+        # The _ paid the _ , as he must .
+        known = piece.coverage.complete[piece.rows.key.ravel() != 0].reshape(-1, 10)
+        assert (known == [True] * 8 + [False] * 2).all()
         assert set(piece.rows.style[piece.rows.key != 0]) == {STYLES.index("b")}
         (paired,) = np.nonzero(gold.twin != UNKNOWN)
         twin = gold.twin[paired]

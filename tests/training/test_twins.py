@@ -22,7 +22,7 @@ def test_twins_differ_only_in_gender(bracketed, seed):
     assert " ".join(words(other)) == f"{start} her pen , as she liked her ."
     for twin in one, other:
         shapes = [[(m.words, m.head) for m in entity.mentions] for entity in twin.entities]
-        assert shapes == [[((0, 1), 1)], [((3, 4), 4)], [((9,), 9)]]
+        assert shapes == [[((0, 1), 1), ((9,), 9)], [((3, 4), 4)]]
 
 
 @pytest.mark.parametrize(
