@@ -18,6 +18,7 @@ from entcoref.model.scoring import Fit, Query, Scorer
 NONE = -1
 WAVE = 32  # how many mentions training writes to their slots at once
 REACH = 4  # how many of an entity's mentions the gradient flows back through
+IMPARTIAL = 4  # the weight of treating twins alike, where giving the right answer has 1
 
 
 class Choice(NamedTuple):
@@ -175,7 +176,7 @@ def _partiality(logits: Array, mentions: Mentions, twin: Array) -> Float[Array, 
     options = (logits > IMPOSSIBLE) & ((twin != NONE) & (mentions.kind == PRONOUN))[:, None]
     change = jnp.where(options, logits - logits[twin][:, jnp.append(twin, len(twin))], 0)
     mean = change.sum(-1, keepdims=True) / options.sum(-1, keepdims=True).clip(1)
-    return jnp.where(options, optax.huber_loss(change - mean), 0).sum()
+    return IMPARTIAL * jnp.where(options, optax.huber_loss(change - mean), 0).sum()
 
 
 def _by_rule(
