@@ -12,13 +12,21 @@ _AXES = {
 }
 
 
+def floors(summary: Summary) -> list[str]:
+    """Systems so far below the others that they would flatten a plot of their CoNLL scores."""
+    found = [
+        name for name, rows in summary.runs.items() if rows[0]["architecture"] == "string-match"
+    ]
+    return found if len(summary.runs) - len(found) > 1 else []
+
+
 def differences(summary: Summary, setting: str) -> list[Panel]:
     systems, panels = summary.systems(setting), []
     for corpus in summary.corpora(setting):
         series = {
             name: [Point(0, 100 * found.difference, 100 * found.low, 100 * found.high)]
             for name in systems
-            if (found := summary.difference(setting, name, corpus))
+            if name not in floors(summary) and (found := summary.difference(setting, name, corpus))
         }
         if series:
             label = f"CoNLL F1 less that of {systems[0]}"
@@ -54,7 +62,9 @@ def lengths(summary: Summary) -> list[Panel]:
         }
 
     scores = {
-        name: [_point(*each) for each in summary.score_curve(name).items()] for name in summary.runs
+        name: [_point(*each) for each in summary.score_curve(name).items()]
+        for name in summary.runs
+        if name not in floors(summary)
     }
     return [
         Panel("CoNLL F1", "words in a piece (mean)", scores),

@@ -97,12 +97,19 @@ class _Report:
             "it beside the standard deviations. Nothing is corrected for the number of "
             "comparisons. A dash is a figure that was not measured."
         )
+        if floors := plots.floors(summary):
+            yield _paragraph(f"The plots of CoNLL F1 leave out the floor, {', '.join(floors)}.")
         for setting in summary.settings:
             yield f"<h3>With {escape(MENTIONS[setting])}</h3>"
             yield _paragraph(explained[setting])
             yield self._table(tables.scores(summary, setting))
-            if panels := plots.differences(summary, setting):
+            if any(
+                summary.difference(setting, name, corpus)
+                for name in summary.systems(setting)
+                for corpus in summary.corpora(setting)
+            ):
                 yield self._table(tables.differences(summary, setting))
+            if panels := plots.differences(summary, setting):
                 caption = f"Differences with {MENTIONS[setting]}, and their 95% intervals."
                 yield self._figure(f"differences-{setting}", panels, caption)
             yield _folded("Every metric", as_html(tables.metrics(summary, setting)))

@@ -209,7 +209,8 @@ def _spread(value: Spread) -> Cell:
 
 
 def _signed(fraction: float) -> str:
-    return f"{100 * fraction:+z.1f}".replace("-", "−")
+    """The sign outlives rounding, so that an interval still shows whether it holds zero."""
+    return f"{100 * fraction:+.1f}".replace("-", "−")
 
 
 def _points(fraction: float | None) -> str:

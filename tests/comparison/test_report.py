@@ -121,6 +121,23 @@ def test_every_plot_is_also_a_file(out):
     assert "not measured" not in plots["length"]
 
 
+def test_the_floor_is_in_the_tables_and_does_not_flatten_the_plots(results, tmp_path):
+    results["runs"].append(row("string-match", 0, [scores(0.1)]))
+    results["systems"]["string-match"] = results["systems"]["ours"]
+    write_results(results, tmp_path)
+    rebuild(tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert "leave out the floor, string-match" in page and "[−60.0, −60.0]" in page
+    assert "string-match" not in (tmp_path / "plots/differences-gold.svg").read_text()
+
+
+def test_a_difference_that_rounds_to_zero_keeps_its_sign(results, tmp_path):
+    results["runs"][3] = row(ODD, 0, [scores(0.6998)])
+    write_results(results, tmp_path)
+    rebuild(tmp_path)
+    assert "[−0.0, −0.0]" in (tmp_path / "report.html").read_text()
+
+
 def test_a_study_that_has_not_started_has_a_report(results, tmp_path):
     results["runs"] = [
         row(name, 0, [], training=None, status="unfinished") for name in results["systems"]
