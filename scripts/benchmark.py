@@ -3,7 +3,7 @@
     python scripts/benchmark.py --data ../shared/data --plot docs/speed.svg
 
 fastcoref needs an older `transformers`, so the first run gives it an environment of its own, in
-.venv-fastcoref. It takes 16 GB of memory on the text of 20,000 words.
+.venv-fastcoref. It takes 21 GB of memory on the text of 20,000 words.
 """
 
 import argparse
