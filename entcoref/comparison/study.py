@@ -56,9 +56,9 @@ class Scheduler:
                 row, message = self._rows[number], rounded(message)
                 self._scores |= {each["key"]: each for each in message.pop("scores", ())}
                 row["scoring"] |= message.pop("scoring", {})
-                row |= message
-                if "training" in message:
+                if "training" in message and message["training"] != row.get("training"):
                     log.info("%s: trained", name_of(row))
+                row |= message
                 if last:
                     self._ended(number)
                 self._save()
