@@ -1,6 +1,8 @@
 import csv
 import json
 import re
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -136,6 +138,16 @@ def test_a_difference_that_rounds_to_zero_keeps_its_sign(results, tmp_path):
     write_results(results, tmp_path)
     rebuild(tmp_path)
     assert "[−0.0, −0.0]" in (tmp_path / "report.html").read_text()
+
+
+def test_the_stored_study_still_gives_the_figures_on_its_page(tmp_path):
+    study = Path(__file__).parents[2] / "experiments/architectures"
+    shutil.copy(study / "results.json", tmp_path)
+    assert rebuild(tmp_path) == 0
+    rows = csv.DictReader((tmp_path / "table.csv").read_text().splitlines())
+    found = {(each["mentions"], each["corpus"], each["system"]): each["conll"] for each in rows}
+    figure = float(found["shared", "en_gum", "mention-ranking"])
+    assert f"| `mention-ranking` | {figure:.1f} ±" in (study / "README.md").read_text("utf-8")
 
 
 def test_a_study_that_has_not_started_has_a_report(results, tmp_path):
