@@ -13,6 +13,7 @@ from entcoref.text.pronouns import Gender, spelling, word_set
 Animacy = Literal["animate", "inanimate"]
 
 SHORT = 6  # words; a longer mention is a description, not a label
+_USUAL = 3  # how many times commoner a titled name must be, to outweigh a fuller one
 _CANDIDATES = 50  # the commonest spellings of a name that are compared with each other
 
 _PARTICLES = word_set("the of de du des del la le el van von der den di da bin al y & for upon")
@@ -77,18 +78,20 @@ def _best_name(mentions: list[Mention]) -> Mention:
     counts = Counter(texts)
     common = dict(counts.most_common(_CANDIDATES))
     parts = {text: _name_parts(text) for text in common}
+    # *Mrs. Bennet* is more than *Bennet*.
+    titled = [text for text in common if len(parts[text]) == 1 and " " in _POSSESSIVE.sub("", text)]
 
     def rank(text: str) -> tuple[object, ...]:
         too_long, possessive = _flaws(text)
         support = sum(count for other, count in common.items() if parts[other] <= parts[text])
-        words = _POSSESSIVE.sub("", text).split()
-        titled = len(parts[text]) == 1 and len(words) > 1  # *Mrs. Bennet* is more than *Bennet*
-        plain = not text.isupper()
-        return -too_long, _is_bare_name(words), support, not possessive, titled, plain, counts[text]
+        bare, plain = _is_bare_name(_POSSESSIVE.sub("", text).split()), not text.isupper()
+        return -too_long, bare, support, not possessive, text in titled, plain, counts[text]
 
     fullest = max(common, key=rank)
     # Of *Tom Cruise* and *Actor Tom Cruise*, the whole name is the one that is in common use.
     shorter = [text for text in common if len(parts[text]) > 1 and parts[text] < parts[fullest]]
+    # A family shares its surname, so one stray *Elizabeth Bennet* must not rename *Mr. Bennet*.
+    shorter += [text for text in titled if counts[text] >= _USUAL * counts[fullest]]
     whole = [text for text in shorter if _is_bare_name(text.split()) and not any(_flaws(text))]
     return mentions[texts.index(max([fullest, *whole], key=counts.__getitem__))]
 
