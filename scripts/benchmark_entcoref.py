@@ -20,6 +20,7 @@ import numpy as np
 
 import entcoref
 from entcoref.cli.model_options import keep_compilations
+from entcoref.encoder.running import attention_length
 from entcoref.encoder.windows import Rows
 from entcoref.inference.engine import Engine
 
@@ -43,7 +44,7 @@ class Meter:
 
         def counted(rows: Rows) -> Any:
             segment = np.asarray(rows.segment)
-            attention = 2 * segment.shape[1] * pretrained.geometry.width
+            attention = 2 * attention_length(rows.segment) * pretrained.geometry.width
             self.operations += (
                 2 * float(weights + attention) * pretrained.config.layers * segment.size
             )
@@ -79,6 +80,7 @@ def warm_up(resolver: entcoref.Resolver) -> None:
         for _ in range(2):  # a text's first window has a scan of its own
             live.feed(f"{SENTENCE} " * count)
             live.flush()
+    list(resolver.pipe([f"{SENTENCE} " * 3] * 10))  # short texts that fill both halves of a row
 
 
 def stream(model: str, texts: list[str]) -> dict[str, float]:

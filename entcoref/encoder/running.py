@@ -15,6 +15,7 @@ from entcoref.errors import ConfigError
 from entcoref.settings import suggest
 
 PRECISIONS = ("auto", "f32", "bf16")
+HALF_ROW = 256  # subwords. Attention over two such halves costs half of that over their row
 
 # From a batch to the states below the first trained layer.
 Frozen = Callable[[Rows], States]
@@ -94,9 +95,18 @@ def run_layers(
     layers: Sequence[Weights], states: States, segments: Array, geometry: Geometry
 ) -> States:
     """One layer is compiled and called for all: no weight is copied, and start-up stays short."""
+    length = attention_length(segments)
     for weights in layers:
-        states = _layer(weights, states, segments, geometry)
+        states = _layer(weights, states, segments, geometry, length)
     return states
+
+
+def attention_length(segments: Array) -> int:
+    """How many subwords attend together: a row's, or half as many if no window spans its middle."""
+    if segments.shape != (1, 2 * HALF_ROW):
+        return segments.shape[1]
+    before, after = np.asarray(segments)[0, HALF_ROW - 1 : HALF_ROW + 1]
+    return HALF_ROW if before != after else 2 * HALF_ROW
 
 
 @partial(jax.jit, static_argnames="geometry")
@@ -104,10 +114,13 @@ def embed(weights: Weights, ids: Array, positions: Array, geometry: Geometry) ->
     return Embeddings(weights, geometry)(ids, positions)
 
 
-@partial(jax.jit, static_argnames="geometry")
-def _layer(weights: Weights, states: States, segments: Array, geometry: Geometry) -> States:
+@partial(jax.jit, static_argnames=("geometry", "length"))
+def _layer(
+    weights: Weights, states: States, segments: Array, geometry: Geometry, length: int
+) -> States:
     fused = weights["attend_kernel"].dtype == "bfloat16" and _has_fused_attention()
-    return Layer(weights, geometry, fused=fused)(states, segments)
+    folded = states.reshape(-1, length, geometry.width), segments.reshape(-1, length)
+    return Layer(weights, geometry, fused=fused)(*folded).reshape(states.shape)
 
 
 def _has_fused_attention() -> bool:

@@ -11,7 +11,7 @@ from jaxtyping import Array
 
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
-from entcoref.encoder.running import Frozen, FrozenLayers, padded_length, run_layers
+from entcoref.encoder.running import HALF_ROW, Frozen, FrozenLayers, padded_length, run_layers
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.model.annotation import joined, placed
 from entcoref.model.config import DecodingConfig
@@ -90,9 +90,7 @@ class Engine:
             return self._encode(windows, places, style, lanes)
         order = sorted(range(len(windows)), key=lambda i: -windows[i].length)
         rows: dict[int, list[tuple[int, Place]]] = {}
-        for i, place in zip(
-            order, pack([windows[i].length for i in order], limit, []), strict=True
-        ):
+        for i, place in zip(order, _packed([windows[i].length for i in order], limit), strict=True):
             rows.setdefault(place.row, []).append((i, Place(0, place.offset)))
         encoded: dict[int, Encoded] = {}
         for row in rows.values():
@@ -148,6 +146,14 @@ class Engine:
                 yield take(found, (i, slice(counts[i]))) if lane else None
 
         return None if last else _within(memory, after) if short else after, collect()
+
+
+def _packed(lengths: list[int], limit: int) -> list[Place]:
+    """Where all windows are short, none lies across the middle of a row: see `attention_length`."""
+    if limit != 2 * HALF_ROW or max(lengths, default=0) > HALF_ROW:
+        return pack(lengths, limit, [])
+    halves = pack(lengths, HALF_ROW, [])
+    return [Place(half // 2, half % 2 * HALF_ROW + offset) for half, offset in halves]
 
 
 @jax.jit

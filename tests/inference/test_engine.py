@@ -39,6 +39,23 @@ def test_new_texts_compile_nothing_new(tiny_resolver):
         jax.monitoring.unregister_event_duration_listener(note)
 
 
+def test_attending_within_half_rows_changes_nothing(tiny_resolver, assert_same, monkeypatch):
+    texts = [f"{name} hid her notes. She left." for name in ("Ada", "Mary", "Grace")] * 4
+    expected = [tiny_resolver(text) for text in texts]
+    half, lengths, layer = (
+        tiny_resolver._engine.model.config.encoder.window // 2,
+        [],
+        running._layer,
+    )
+    for module in running, engine:
+        monkeypatch.setattr(module, "HALF_ROW", half)
+    monkeypatch.setattr(
+        running, "_layer", lambda *a: lengths.append((a[2].size, a[4])) or layer(*a)
+    )
+    assert_same(list(tiny_resolver.pipe(texts)), expected)
+    assert (2 * half, half) in lengths
+
+
 def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
     tiny_resolver, tales, assert_same, monkeypatch
 ):
