@@ -59,8 +59,6 @@ def prepare_fastcoref() -> Path:
 
 
 def speed(models: list[str], books: Path, scratch: Path) -> None:
-    rates = call(*OURS, "product")
-    print("Matrix product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items()))
     theirs = prepare_fastcoref()
     book = (books / "pride_and_prejudice.txt").read_text()
     paragraphs = [" ".join(each.split()) for each in book.split("\n\n")]
@@ -71,23 +69,23 @@ def speed(models: list[str], books: Path, scratch: Path) -> None:
         "5,000 words": [stretch(book, 0, 5000)],
         "20,000 words": [stretch(book, 0, 20000)],
     }
+    products, rivals, results = [], {}, {}
+    for name, texts in workloads.items():
+        file, sizes = saved(texts, scratch), [500, 2000, 10000] if texts[1:] else [100000]
+        rivals[name] = call(*THEIRS, theirs, file, *sizes)
+        products.append(call(*OURS, "product"))  # several times, or a slow minute would flatter us
+        results[name] = {model: call(*OURS, "resolve", model, file) for model in models}
+    rates = {kind: max(each[kind] for each in products) for kind in products[0]}
+    print("Matrix product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items()))
     of_ours = "Encoder ÷ best product", "Padding", "Not the encoder"
     header("Texts", "System", "Words/s", "× fastcoref", "Peak GB", *of_ours)
     sentences = {}
     for name, texts in workloads.items():
-        words, file = sum(len(text.split()) for text in texts), saved(texts, scratch)
-        rival = call(*THEIRS, theirs, file, *([500, 2000, 10000] if texts[1:] else [100000]))
+        words, rival = sum(len(text.split()) for text in texts), rivals[name]
         system = f"fastcoref, batches of {rival['batch']}" if texts[1:] else "fastcoref"
-        row(
-            name,
-            system,
-            f"{words / rival['seconds']:.0f}",
-            "1",
-            f"{rival['peak'] / 1e9:.2f}",
-            *"   ",
-        )
-        for model in models:
-            ours = call(*OURS, "resolve", model, file)
+        rate = f"{words / rival['seconds']:.0f}"
+        row(name, system, rate, "1", f"{rival['peak'] / 1e9:.2f}", *"   ")
+        for model, ours in results[name].items():
             sentences[model] = ours["sentence"]
             shares = ours["encoder_rate"] / max(rates.values()), ours["padding"], ours["rest"]
             figures = f"{words / ours['seconds']:.0f}", f"{rival['seconds'] / ours['seconds']:.1f}"
