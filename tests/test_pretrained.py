@@ -49,6 +49,13 @@ def test_pronouns_do_not_all_join_the_first_person_named(english):
     assert chains(found) == [["Maria", "her"], ["Tom", "He"], ["Anna", "her"]]
 
 
+def test_a_name_with_a_title_is_one_mention(english):
+    text = "“My dear Mr. Bennet,” said Mrs. Hurst, “Mr. Darcy is here.” Mr. Bennet did not answer."
+    found = {mention.text for entity in english(text).entities for mention in entity.mentions}
+    assert {"Mrs. Hurst", "Mr. Darcy", "Mr. Bennet"} <= found
+    assert found.isdisjoint({"Mr.", "Mrs.", "Hurst", "Darcy", "Bennet"})
+
+
 def test_how_a_text_was_saved_does_not_change_its_chains(english):
     clean = 'Renée thanked the old baker. "You saved me," she told him.'
     saved = unicodedata.normalize(

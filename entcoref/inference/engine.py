@@ -231,21 +231,17 @@ def _decide_lane(
 
 
 def _untangled(spans: Spans, guessed: Array) -> Spans:
-    """A guessed span that crosses or equals a surer one shrinks to its head; a repeat then goes."""
+    """A guessed span that crosses a surer one shrinks to its head, and one that repeats it goes.
+
+    Both words of *Mr. Bennet* may claim to be its head. That is one mention, and *Mr.* is none.
+    """
     order = jnp.arange(len(guessed))
     surer = spans.logit > spans.logit[:, None]
     surer |= (spans.logit == spans.logit[:, None]) & (order < order[:, None])
     rivals = surer & spans.valid & (spans.zero == 0) & guessed[:, None]
-
-    def equal(spans: Spans) -> Array:
-        return (spans.first == spans.first[:, None]) & (spans.last == spans.last[:, None])
-
     first, last = spans.first[:, None], spans.last[:, None]
     crossing = (first < spans.first) & (spans.first <= last) & (last < spans.last)
-    other_head = spans.head != spans.head[:, None]
-    shrinks = (rivals & (crossing | crossing.T | equal(spans) & other_head)).any(-1)
-    spans = spans._replace(
-        first=jnp.where(shrinks, spans.head, spans.first),
-        last=jnp.where(shrinks, spans.head, spans.last),
-    )
-    return spans._replace(valid=spans.valid & ~(rivals & equal(spans)).any(-1))
+    shrinks = (rivals & (crossing | crossing.T)).any(-1)
+    first, last = (jnp.where(shrinks, spans.head, end) for end in (spans.first, spans.last))
+    repeats = (rivals & (first == first[:, None]) & (last == last[:, None])).any(-1)
+    return spans._replace(first=first, last=last, valid=spans.valid & ~repeats)

@@ -104,7 +104,7 @@ def test_the_encoder_and_the_decoder_lower_for_tpu_and_cuda(
     [
         ([(1, 0, 3), (2, 2, 3)], [(0, 3), (2, 3)]),  # nested
         ([(1, 0, 2), (3, 2, 4)], [(0, 2), (3, 3)]),  # crossing
-        ([(1, 0, 2), (2, 0, 2)], [(0, 2), (2, 2)]),  # equal, with two heads
+        ([(1, 0, 2), (2, 0, 2)], [(0, 2)]),  # equal, with two heads
         ([(1, 0, 2), (1, 0, 2)], [(0, 2)]),  # equal, with one
     ],
 )
