@@ -21,12 +21,12 @@ def floors(summary: Summary) -> list[str]:
 
 
 def differences(summary: Summary, setting: str) -> list[Panel]:
-    systems, panels = summary.systems(setting), []
+    systems, left_out, panels = summary.systems(setting), floors(summary), []
     for corpus in summary.corpora(setting):
         series = {
             name: [Point(0, 100 * found.difference, 100 * found.low, 100 * found.high)]
             for name in systems
-            if name not in floors(summary) and (found := summary.difference(setting, name, corpus))
+            if name not in left_out and (found := summary.difference(setting, name, corpus))
         }
         if series:
             label = f"CoNLL F1 less that of {systems[0]}"
@@ -61,10 +61,11 @@ def lengths(summary: Summary) -> list[Panel]:
             for name in summary.runs
         }
 
+    left_out = floors(summary)
     scores = {
         name: [_point(*each) for each in summary.score_curve(name).items()]
         for name in summary.runs
-        if name not in floors(summary)
+        if name not in left_out
     }
     return [
         Panel("CoNLL F1", "words in a piece (mean)", scores),

@@ -89,10 +89,10 @@ def _best_name(mentions: list[Mention]) -> Mention:
 
     fullest = max(common, key=rank)
     # Of *Tom Cruise* and *Actor Tom Cruise*, the whole name is the one that is in common use.
-    shorter = [text for text in common if len(parts[text]) > 1 and parts[text] < parts[fullest]]
+    rivals = [text for text in common if len(parts[text]) > 1 and parts[text] < parts[fullest]]
     # A family shares its surname, so one stray *Elizabeth Bennet* must not rename *Mr. Bennet*.
-    shorter += [text for text in titled if counts[text] >= _USUAL * counts[fullest]]
-    whole = [text for text in shorter if _is_bare_name(text.split()) and not any(_flaws(text))]
+    rivals += [text for text in titled if counts[text] >= _USUAL * counts[fullest]]
+    whole = [text for text in rivals if _is_bare_name(text.split()) and not any(_flaws(text))]
     return mentions[texts.index(max([fullest, *whole], key=counts.__getitem__))]
 
 

@@ -42,16 +42,16 @@ def test_new_texts_compile_nothing_new(tiny_resolver):
 def test_attending_within_half_rows_changes_nothing(tiny_resolver, assert_same, monkeypatch):
     texts = [f"{name} hid her notes. She left." for name in ("Ada", "Mary", "Grace")] * 4
     expected = [tiny_resolver(text) for text in texts]
-    half, lengths, layer = (
-        tiny_resolver._engine.model.config.encoder.window // 2,
-        [],
-        running._layer,
-    )
+    half = tiny_resolver._engine.model.config.encoder.window // 2
+    lengths, layer = [], running._layer
+
+    def noting(weights, states, segments, geometry, length):
+        lengths.append((segments.size, length))
+        return layer(weights, states, segments, geometry, length)
+
     for module in running, engine:
         monkeypatch.setattr(module, "HALF_ROW", half)
-    monkeypatch.setattr(
-        running, "_layer", lambda *a: lengths.append((a[2].size, a[4])) or layer(*a)
-    )
+    monkeypatch.setattr(running, "_layer", noting)
     assert_same(list(tiny_resolver.pipe(texts)), expected)
     assert (2 * half, half) in lengths
 
