@@ -29,7 +29,7 @@ def representative(mentions: Sequence[Mention]) -> Mention:
     for mention in mentions:
         by_kind.setdefault(kind_of(mention), []).append(mention)
     if "name" in by_kind:
-        return _best_name(by_kind["name"])
+        return _best_name(by_kind["name"], by_kind.get("nominal", []))
     if "nominal" in by_kind:
         return min(by_kind["nominal"], key=lambda mention: _flaws(normal_form(mention.text)))
     return by_kind.get("pronoun", mentions)[0]
@@ -72,28 +72,39 @@ def _pronouns(mentions: Sequence[Mention]) -> list[str]:
     return [spelling(mention.text) for mention in mentions if kind_of(mention) == "pronoun"]
 
 
-def _best_name(mentions: list[Mention]) -> Mention:
+def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     """The name that the most mentions are a part of, so that one wrong link cannot win."""
     texts = [normal_form(mention.text) for mention in mentions]
     counts = Counter(texts)
     common = dict(counts.most_common(_CANDIDATES))
     parts = {text: _name_parts(text) for text in common}
+    phrases = {normal_form(mention.text) for mention in nominals}
+    stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
+    spellings = set(stems.values())
+    bare = {text: _is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}
     # *Mrs. Bennet* is more than *Bennet*.
-    titled = [text for text in common if len(parts[text]) == 1 and " " in _POSSESSIVE.sub("", text)]
+    titled = [text for text in common if len(parts[text]) == 1 and " " in stems[text]]
 
     def rank(text: str) -> tuple[object, ...]:
         too_long, possessive = _flaws(text)
         support = sum(count for other, count in common.items() if parts[other] <= parts[text])
-        bare, plain = _is_bare_name(_POSSESSIVE.sub("", text).split()), not text.isupper()
-        return -too_long, bare, support, not possessive, text in titled, plain, counts[text]
+        plain = not text.isupper()
+        return -too_long, bare[text], support, not possessive, text in titled, plain, counts[text]
 
     fullest = max(common, key=rank)
     # Of *Tom Cruise* and *Actor Tom Cruise*, the whole name is the one that is in common use.
     rivals = [text for text in common if len(parts[text]) > 1 and parts[text] < parts[fullest]]
     # A family shares its surname, so one stray *Elizabeth Bennet* must not rename *Mr. Bennet*.
     rivals += [text for text in titled if counts[text] >= _USUAL * counts[fullest]]
-    whole = [text for text in rivals if _is_bare_name(text.split()) and not any(_flaws(text))]
+    whole = [text for text in rivals if bare[text] and not any(_flaws(text))]
     return mentions[texts.index(max([fullest, *whole], key=counts.__getitem__))]
+
+
+def _mid_sentence(name: str, spellings: set[str]) -> str:
+    """A name without a capital that it owes to its place: *Poor Joan*, beside *poor Joan*."""
+    first, _, rest = name.partition(" ")
+    lowered = f"{first.lower()} {rest}"
+    return lowered if lowered in spellings and first.lower().rstrip(".") not in _TITLES else name
 
 
 def _name_parts(text: str) -> set[str]:

@@ -15,6 +15,12 @@ def mentions(*texts, kind=None):
         (["Ada", "Ada Lovelace", "Lovelace", "Ada"], "Ada Lovelace"),
         (["Ada, who wrote the first program", "Ada"], "Ada"),
         (["poor dear Ada", "Ada"], "Ada"),
+        (["Dear Ada", "Ada", "dear Ada"], "Ada"),
+        (["Poor Ada’s", "Ada", "poor Ada"], "Ada"),
+        (["Poor Ada", "Ada", "poor Ada’s"], "Ada"),
+        (["Lady Byron", "Byron", "lady Byron"], "Lady Byron"),
+        (["Van Gogh", "Gogh", "van Gogh"], "Van Gogh"),
+        (["Ada Lovelace", "ada", "Lovelace"], "Ada Lovelace"),
         (["Ada’s", "Ada"], "Ada"),
         (["ADA", "Ada"], "Ada"),
         (["Bennet", "Mrs. Bennet", "Bennet"], "Mrs. Bennet"),
@@ -32,6 +38,10 @@ def mentions(*texts, kind=None):
 )
 def test_the_representative_is_a_whole_name_or_a_short_phrase(texts, expected):
     assert representative(mentions(*texts)).text == expected
+
+
+def test_an_opening_capital_is_no_part_of_a_name_when_the_kinds_are_given():
+    assert representative(mentions("Dear Ada", "Ada", "dear Ada", kind="name")).text == "Ada"
 
 
 def test_a_given_kind_is_trusted_over_spelling():
