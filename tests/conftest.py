@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,6 +18,7 @@ import pytest
 
 import entcoref
 from entcoref.document import Document, Entity, Sentence, Syntax, Word
+from entcoref.pretrained import newest
 
 CONFIG = """\
 [encoder]
@@ -135,6 +137,7 @@ def _word(text, offset, index):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left to CI")
     folder = tempfile.mkdtemp(prefix="entcoref-tests-")
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     os.environ["ENTCOREF_CACHE"] = str(Path(folder, "corpora"))
@@ -207,6 +210,22 @@ def model_folder(trained):
 @pytest.fixture(scope="session")
 def tiny_resolver(model_folder):
     return entcoref.load(model_folder, precision="f32")
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    """Loads a bundled model once, in f32. Its encoder comes from the Hub or its cache."""
+
+    @cache
+    def load(name):
+        try:
+            return entcoref.load(name, precision="f32")
+        except entcoref.EntcorefError as error:
+            if "Hugging Face Hub" not in str(error) or os.environ.get("CI"):
+                raise
+            pytest.skip(str(error))
+
+    return lambda name: load(newest().get(name, name))
 
 
 @pytest.fixture(scope="session")

@@ -7,26 +7,18 @@ from pathlib import Path
 import pytest
 
 import entcoref
-from entcoref.errors import ModelError
-from entcoref.model.storage import BUNDLED, load_config
+from entcoref.model.storage import load_config
+from entcoref.pretrained import FOLDER as BUNDLED
+from entcoref.pretrained import MODELS
 from entcoref.training.config import read_config
 
 ROOT = Path(__file__).parents[1]
 NAMES = sorted(path.parent.name for path in BUNDLED.glob("*/config.json"))
 
 
-def load(name):
-    try:
-        return entcoref.load(name)
-    except ModelError as error:
-        if "cannot download" not in str(error):
-            raise
-        pytest.skip(str(error))
-
-
 @pytest.fixture(scope="module")
-def english():
-    return load("en")
+def english(bundled):
+    return bundled("en")
 
 
 def chains(document):
@@ -69,11 +61,12 @@ def test_how_a_text_was_saved_does_not_change_its_chains(english):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_bundled_model_has_its_config_its_card_and_a_pinned_encoder(name):
-    stored, recipe = load_config(name), read_config(ROOT / "configs" / f"{name}.toml")
+    line = MODELS[name].line
+    stored, recipe = load_config(name), read_config(ROOT / "configs" / f"{line}.toml")
     assert (stored.encoder, stored.model) == (recipe.encoder, recipe.model)
     assert stored.decoding == recipe.decoding
     assert len(stored.encoder.revision) == 40
-    assert f"configs/{name}.toml" in (BUNDLED / name / "README.md").read_text(encoding="utf-8")
+    assert f"configs/{line}.toml" in (BUNDLED / name / "README.md").read_text(encoding="utf-8")
 
 
 def test_the_bundled_weights_stay_small():

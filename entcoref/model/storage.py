@@ -14,6 +14,7 @@ import safetensors.numpy
 from flax import nnx
 from safetensors import SafetensorError
 
+from entcoref import pretrained as bundled
 from entcoref.encoder.hub import fetch
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, ModelError
@@ -23,7 +24,6 @@ from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.settings import fill
 
 FORMAT_VERSION = 1
-BUNDLED = Path(__file__).parents[1] / "pretrained"
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
 
@@ -88,14 +88,14 @@ def load_config(name: str | os.PathLike[str]) -> ModelConfig:
 
 
 def _locate(name: str | os.PathLike[str]) -> Path:
-    bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{CONFIG}"))
-    folder = BUNDLED / name if name in bundled else Path(name)
+    known = bundled.newest() | {each: each for each in bundled.MODELS}
+    folder = bundled.FOLDER / known[name] if name in known else Path(name)
     if folder.is_dir():
         for file in CONFIG, WEIGHTS:
             if not (folder / file).is_file():
                 raise ModelError(f"{folder} is not a model folder: it has no {file}")
         return folder
-    choices = f"use {', '.join(bundled)}, a model's folder or a Hub id"
+    choices = f"use {', '.join(bundled.newest())}, a model's folder or a Hub id"
     hub_id = isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)
     if not hub_id or folder.parent.is_dir():
         raise ModelError(f"unknown model {str(name)!r}: {choices}")

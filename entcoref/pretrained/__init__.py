@@ -1,0 +1,35 @@
+"""The bundled models. A numbered name, which is its folder's, means those weights for good."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).parent
+
+
+class Bundled(NamedTuple):
+    line: str  # the name that stands for the newest model of this kind
+    languages: str
+    licence: str
+    fingerprint: str  # how `Model.fingerprint` begins
+
+
+# The oldest of each line comes first.
+MODELS = {
+    "en-1": Bundled("en", "en", "CC BY-NC-SA 4.0", "bc34817df6b60219"),
+    "en-fast-1": Bundled("en-fast", "en", "CC BY-NC-SA 4.0", "5aaf7cdd8c65f757"),
+    "multilingual-1": Bundled("multilingual", "en es fr ko", "CC BY-NC-SA 4.0", "1dc8ec3b80f771c9"),
+}
+
+
+def newest() -> dict[str, str]:
+    """The numbered name that each line's name stands for."""
+    return {model.line: name for name, model in MODELS.items()}
+
+
+def identify(fingerprint: str) -> str | None:
+    """The bundled model that has these weights."""
+    return next((name for name, m in MODELS.items() if fingerprint.startswith(m.fingerprint)), None)
+
+
+def same_line(one: str | None, other: str | None) -> bool:
+    return one in MODELS and other in MODELS and MODELS[one].line == MODELS[other].line
