@@ -6,6 +6,8 @@ from pathlib import Path
 
 from entcoref.errors import EntcorefError
 
+FOLDER_LOCK = ".lock"  # in the `--out` of `train` and of `compare`
+
 
 @contextmanager
 def exclusive(path: Path, what: str, error: type[EntcorefError]) -> Iterator[None]:

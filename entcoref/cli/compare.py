@@ -2,10 +2,12 @@
 
 import argparse
 import logging
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from entcoref.errors import ConfigError, TrainingError
+from entcoref.locks import FOLDER_LOCK, exclusive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,17 +41,19 @@ def run(arguments: argparse.Namespace) -> None:
             raise ConfigError(f"--only {arguments.only} reads results.json, so --set does nothing")
     elif arguments.config is None:
         raise ConfigError("give a CONFIG, such as configs/compare-tiny.toml")
-    results, failed = (
-        (read_results(arguments.out), []) if arguments.only == "report" else _work(arguments)
-    )
-    print(write_report(results, arguments.out))
+    with ExitStack() as held:
+        if arguments.only == "report":  # it changes no result, and may show a study under way
+            results, failed = read_results(arguments.out), list[str]()
+        else:
+            results, failed = _work(arguments, held)
+        print(write_report(results, arguments.out))
     logging.getLogger(__name__).info("The report is %s", arguments.out / "report.html")
     if failed:
         advice = f"The logs are in {arguments.out / 'logs'}; the same command tries these again"
         raise TrainingError("\n".join(["some runs failed:", *failed, advice]))
 
 
-def _work(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
+def _work(arguments: argparse.Namespace, held: ExitStack) -> tuple[dict[str, Any], list[str]]:
     if arguments.data is None:
         raise ConfigError("give --data, the place of the corpora")
     import jax
@@ -62,12 +66,18 @@ def _work(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
     from entcoref.comparison.study import Scheduler, failures, measure_lengths
 
     places = arguments.data, arguments.out
+    lock = exclusive(arguments.out / FOLDER_LOCK, str(arguments.out), TrainingError)
     if arguments.only == "lengths":
+        if arguments.out.is_dir():  # or else there are no results, and reading them says so
+            held.enter_context(lock)
         results, jobs = read_results(arguments.out), arguments.jobs or 1
     else:
         study = read_study(arguments.config, arguments.set)
         jobs = arguments.jobs or study.compare.jobs
-        results = Scheduler(plan(study, arguments.data), *places, jobs).run()
+        planned = plan(study, arguments.data)
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        held.enter_context(lock)
+        results = Scheduler(planned, *places, jobs).run()
     if arguments.only != "runs":
         measure_lengths(results, *places, jobs, again=arguments.only == "lengths")
     return results, failures(results)

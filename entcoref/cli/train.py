@@ -26,24 +26,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    import jax
-    from jax.experimental import multihost_utils
-
-    from entcoref.errors import ConfigError
+    from entcoref.training.hosts import connect, together
 
     hosts = arguments.coordinator, arguments.processes, arguments.process
     if arguments.distributed or hosts != (None, None, None):
-        try:
-            jax.distributed.initialize(*hosts)
-        except (ValueError, TypeError) as error:
-            raise ConfigError(f"{error} Give --coordinator, --processes and --process") from None
-        # Connect now: the first exchange waits only 30 s, and one process may compile for longer.
-        multihost_utils.sync_global_devices("start")
+        connect(*hosts)
     else:
         keep_compilations()
 
     from entcoref.training.config import read_config
     from entcoref.training.loop import Run
 
-    Run(read_config(arguments.config, arguments.set), arguments.data, arguments.out).train()
+    with together():
+        training = Run(read_config(arguments.config, arguments.set), arguments.data, arguments.out)
+    training.train()
     logging.getLogger(__name__).info("The model is in %s", arguments.out)

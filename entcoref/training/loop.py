@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from entcoref.errors import TrainingError
 from entcoref.evaluation.scorer import score
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
+from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.config import NEUTRAL
 from entcoref.model.network import with_arrays
 from entcoref.model.storage import CONFIG, Model, save_model
@@ -28,6 +29,7 @@ from entcoref.progress import progress_bar
 from entcoref.training import checkpoints
 from entcoref.training.batches import Cursor, Piece, Sampler
 from entcoref.training.config import RunConfig, TrainConfig
+from entcoref.training.hosts import TERMINATED, Preemption, together
 from entcoref.training.journal import Journal
 from entcoref.training.losses import Tower
 from entcoref.training.setup import first_model
@@ -46,58 +48,95 @@ class Run:
     def __init__(
         self, config: RunConfig, data: str, out: Path, cache: Frozen | None = None
     ) -> None:
-        if (out / CONFIG).exists() and not (out / checkpoints.FILE).exists():
-            raise TrainingError(f"{out} holds a model but no checkpoint; choose another --out")
         self.config, self.out = config, out
+        self._leads = jax.process_index() == 0  # only that process writes
+        if self._leads and (out / FOLDER_LOCK).exists():
+            with self._lock():  # to refuse before the corpora are read; `train` holds it
+                pass
+        self._protect_model()
         self.sources = open_sources(config.data, data)
         self.dev = dev_documents(config.data, data, self.sources)
         self.model = first_model(config, [source.style for source in self.sources])
         self._corpora = {source.name: source.words for source in self.sources}
-        self._progress, self._cursor = checkpoints.load_checkpoint(
-            out, config, self._corpora, Progress.start(self.model.network)
-        )
+        self._load()
         encoder, capacity = config.encoder, config.train.cache_gb * 1e9
         # An accelerator computes the frozen layers in less time than it takes to send them there.
         worth_it = jax.default_backend() == "cpu" and encoder.trained_layers < encoder.layers
         if cache is None and worth_it and capacity:
             cache = CachedLayers(self.model.pretrained, capacity)
         self._cache = cache
-        self._leads = jax.process_index() == 0
 
     def train(self) -> Model:
-        """Take the steps that are left, and give the model."""
-        train, done = self.config.train, int(self._progress.step)
-        self.out.mkdir(parents=True, exist_ok=True)
-        for stale in self.out.glob(".*.part") if self._leads else ():  # left by a killed run
-            stale.unlink()
-        if self._fitted:  # first, because it may refuse the data
-            log.info("Fitted %s", ", ".join(self._fitted))
-        if done:
-            log.info("Resuming %s at step %d of %d", self.out, done, train.steps)
+        """Take the steps that are left, and give the model. SIGTERM saves, and then exits."""
         with ExitStack() as stack:
-            journal = stack.enter_context(closing(Journal(self.out, done))) if self._leads else None
-            advance = stack.enter_context(progress_bar("Training", train.steps, done))
+            with together():
+                if self._leads:
+                    self.out.mkdir(parents=True, exist_ok=True)
+                    stack.enter_context(self._lock())
+                    for stale in self.out.glob(".*.part"):  # left by a killed run
+                        stale.unlink()
+            with together():
+                self._protect_model()
+                self._load()  # again: another run may have ended here while the corpora were read
+                if self._fitted:  # first, because it may refuse the data
+                    log.info("Fitted %s", ", ".join(self._fitted))
+                done, steps = int(self._progress.step), self.config.train.steps
+                if done:
+                    log.info("Resuming %s at step %d of %d", self.out, done, steps)
+                journal = None
+                if self._leads:
+                    journal = stack.enter_context(closing(Journal(self.out, done)))
+                    if done >= steps:  # it may have been killed between checkpoint and model
+                        self._save()
+                    if done and self._falls(done, self.config.train.eval_every):
+                        self._score(done, journal)  # or before it had scored that step
+            self._go_on(done, journal)
+        return self._averaged()
+
+    def _go_on(self, done: int, journal: Journal | None) -> None:
+        train = self.config.train
+        with (
+            closing(Preemption()) as preemption,
+            progress_bar("Training", train.steps, done) as advance,
+            closing(self._steps()) as steps,
+        ):
             recent, began = [], time.perf_counter()
-            for step, metrics in enumerate(stack.enter_context(closing(self._steps())), done + 1):
+            for step, metrics in enumerate(steps, done + 1):
                 recent.append(metrics)
                 advance(1)
-                periods = train.log_every, train.eval_every, train.checkpoint_every
-                logs, scores, saves = (step % each == 0 or step == train.steps for each in periods)
-                if not (logs or scores or saves):
+                stops, scores = preemption.due(), self._falls(step, train.eval_every)
+                saves = stops or scores or self._falls(step, train.checkpoint_every)
+                if not (saves or self._falls(step, train.log_every)):
                     continue
                 report = self._checked(recent, step)  # only here do we wait for the device
                 report["seconds_per_step"] = (time.perf_counter() - began) / len(recent)
-                if journal:
-                    try:
-                        report |= self._dev_scores(step) if scores else {}
-                    finally:  # a dev file that cannot be scored must not cost the steps
+                with together():
+                    if journal:
                         journal.write(step, report)
                         if saves:
                             self._save()
+                        if scores and not stops:
+                            with preemption.at_once():
+                                self._score(step, journal)
+                if stops:
+                    log.info("Stopped and saved at step %d; the same command goes on", step)
+                    raise SystemExit(TERMINATED)
                 recent, began = [], time.perf_counter()
-        if self._leads and done >= train.steps:
-            self._save()  # the run may have been killed between its last checkpoint and its model
-        return self._averaged()
+
+    def _falls(self, step: int, period: int) -> bool:
+        return step % period == 0 or step == self.config.train.steps
+
+    def _lock(self) -> AbstractContextManager[None]:
+        return exclusive(self.out / FOLDER_LOCK, str(self.out), TrainingError)
+
+    def _protect_model(self) -> None:
+        if (self.out / CONFIG).exists() and not (self.out / checkpoints.FILE).exists():
+            raise TrainingError(f"{self.out} holds a model but no checkpoint; choose another --out")
+
+    def _load(self) -> None:
+        self._progress, self._cursor = checkpoints.load_checkpoint(
+            self.out, self.config, self._corpora, Progress.start(self.model.network)
+        )
 
     def _steps(self) -> Generator[Mapping[str, jax.Array], None, None]:
         config, model = self.config, self.model
@@ -178,17 +217,18 @@ class Run:
         checkpoints.save_checkpoint(self.out, self.config, self._corpora, progress, self._cursor)
         save_model(self._averaged(), self.out, half=self.config.train.half)
 
-    def _dev_scores(self, step: int) -> dict[str, float]:
-        if not self.dev:
-            return {}
+    def _score(self, step: int, journal: Journal) -> None:
+        """Add the dev scores that the journal lacks for this step."""
+        left = [name for name in self.dev if f"dev/{name}" not in journal.names(step)]
+        if not left:
+            return
         resolver = Resolver(Engine(self._averaged(), choose_precision("auto"), self._cache))
         styles = {source.name: source.style for source in self.sources}
-        scores = {}
-        for name, documents in self.dev.items():
+        for name in left:
             style = styles.get(name, NEUTRAL if self.config.data.neutral else None)
-            scores[f"dev/{name}"] = conll = _conll(resolver, documents, style)
+            conll = _conll(resolver, self.dev[name], style)
+            journal.write(step, {f"dev/{name}": conll})
             log.info("step %d: %s dev CoNLL F1 %.2f", step, name, 100 * conll)
-        return scores
 
 
 def _conll(resolver: Resolver, documents: Sequence[Document], style: str | None) -> float:

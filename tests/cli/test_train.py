@@ -6,6 +6,8 @@ import time
 import pytest
 
 from entcoref.cli import main
+from entcoref.errors import TrainingError
+from entcoref.locks import FOLDER_LOCK, exclusive
 
 
 @pytest.fixture
@@ -59,20 +61,39 @@ def test_four_devices_resume_one_devices_run_with_its_losses(
     assert_same_losses(out, model_folder)
 
 
-def test_two_processes_give_the_losses_of_one(start, command, out, trained, model_folder):
-    shutil.copytree(trained[2][180], out)
+@pytest.fixture
+def two_processes(start, command):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    command += ["--set", "data.dev=[]", "--coordinator", address, "--processes", "2"]
-    processes = [
-        start(
-            *command, "--process", number, JAX_PLATFORMS="cpu", JAX_COORDINATOR_BIND_ADDRESS=address
-        )
-        for number in (0, 1)
-    ]
-    for process in processes:
-        assert "on 2 devices" in finish(process)
+    hosts = "--coordinator", address, "--processes", "2", "--process"
+    environment = {"JAX_PLATFORMS": "cpu", "JAX_COORDINATOR_BIND_ADDRESS": address}
+    return lambda: [start(*command, *hosts, each, **environment) for each in (0, 1)]
+
+
+def test_two_processes_save_when_one_is_preempted_and_give_the_losses_of_one(
+    two_processes, command, out, trained, model_folder
+):
+    shutil.copytree(trained[2][180], out)
+    processes = two_processes()
+    for line in processes[1].stderr:
+        if b"on 2 devices" in line:
+            break
+    processes[1].terminate()
+    errors = [process.communicate(timeout=600)[1].decode() for process in processes]
+    assert [process.returncode for process in processes] == [143, 143], errors
+    step = journal(out)[-1]["step"]
+    assert 180 < step < 200
+    assert all(f"saved at step {step};" in each for each in errors)
+    assert main(command) == 0
     assert_same_losses(out, model_folder)
+
+
+def test_both_processes_end_when_their_folder_is_in_use(two_processes, out):
+    out.mkdir()
+    with exclusive(out / FOLDER_LOCK, "", TrainingError):
+        for process in two_processes():
+            assert b"is in use by another run" in process.communicate(timeout=200)[1]
+            assert process.returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 import json
 import shutil
+import signal
 
 import numpy as np
 import pytest
 
 import entcoref
 from entcoref.errors import ConfigError, TrainingError
+from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.network import named_arrays
 from entcoref.training import loop
 from entcoref.training.config import DataConfig, read_config, run_config
@@ -40,6 +42,64 @@ def test_a_run_killed_after_its_last_checkpoint_still_writes_its_model(
     assert weights(folder) != weights(model_folder)
     new_run(folder).train()
     assert weights(folder) == weights(model_folder)
+
+
+def journal(folder):
+    return list(map(json.loads, (folder / "metrics.jsonl").read_text().splitlines()))
+
+
+def test_sigterm_saves_that_step_and_the_run_resumes_to_the_same_weights(
+    new_run, stopped, model_folder, monkeypatch
+):
+    step, handler = loop.train_step, signal.getsignal(signal.SIGTERM)
+
+    def signalled(progress, *rest, **settings):
+        if progress.step == 186:
+            signal.raise_signal(signal.SIGTERM)
+        return step(progress, *rest, **settings)
+
+    monkeypatch.setattr(loop, "train_step", signalled)
+    with pytest.raises(SystemExit, match="143"):
+        new_run(stopped, "train.log_every=50").train()
+    assert signal.getsignal(signal.SIGTERM) == handler
+    new_run(stopped, "train.log_every=50").train()
+    assert weights(stopped) == weights(model_folder)
+    assert [row["step"] for row in journal(stopped)[179:]] == [180, 187, 200]
+
+
+@pytest.mark.parametrize("step", [190, 200])
+def test_a_run_stopped_while_it_scores_has_saved_and_scores_when_resumed(
+    new_run, stopped, model_folder, monkeypatch, step
+):
+    every = f"train.eval_every={step}"
+    monkeypatch.setattr(loop, "_conll", lambda *_: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(SystemExit, match="143"):
+        new_run(stopped, every).train()
+    resumed = new_run(stopped, every)
+    assert resumed._progress.step == step
+    monkeypatch.setattr(loop, "_conll", lambda *_: 0.25)
+    resumed.train()
+    rows = journal(stopped)
+    assert [row["loss"] for row in rows] == [row["loss"] for row in journal(model_folder)]
+    assert {row["step"] for row in rows if row.get("dev/en_tales") == 0.25} == {step, 200}
+    assert weights(stopped) == weights(model_folder)
+
+
+def test_a_second_run_in_one_folder_is_refused_and_writes_nothing(new_run, stopped):
+    early = new_run(stopped)
+    before = {path: path.stat().st_mtime_ns for path in stopped.rglob("*")}
+    with exclusive(stopped / FOLDER_LOCK, "", TrainingError):
+        for second in early.train, lambda: new_run(stopped):
+            with pytest.raises(TrainingError, match="run is in use by another run"):
+                second()
+    assert {path: path.stat().st_mtime_ns for path in stopped.rglob("*")} == before
+
+
+def test_a_run_does_not_overwrite_one_that_ended_while_it_started(new_run, model_folder, tmp_path):
+    late = new_run(tmp_path / "run", "seed=1")
+    shutil.copytree(model_folder, tmp_path / "run")
+    with pytest.raises(TrainingError, match="holds a run with seed = 0"):
+        late.train()
 
 
 def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(
