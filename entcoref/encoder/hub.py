@@ -1,6 +1,7 @@
 """Files from the Hugging Face Hub: from its cache where they are there, so that we work offline."""
 
 import logging
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,24 +9,99 @@ from entcoref.errors import ModelError
 
 log = logging.getLogger(__name__)
 
+_BUSY = (408, 429, 500, 502, 503, 504)  # the statuses that the library takes for passing ones
+_WAITS = (1, 2, 4, 8, 8)  # seconds, as in the library's own retries
+
 
 def fetch(repository: str, revision: str | None, names: Sequence[str]) -> Path:
-    """The folder that holds these files. Its name is the commit that they come from."""
+    """The folder that holds these files. Its name is the commit that they come from.
+
+    `revision` is a branch, a tag or a commit. A branch stays where it was when first downloaded.
+    """
     import huggingface_hub as hub
 
     try:
         cached = [hub.try_to_load_from_cache(repository, name, revision=revision) for name in names]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
-        urls = [hub.hf_hub_url(repository, name, revision=revision) for name in names]
-        found = [hub.get_hf_file_metadata(url) for url in urls]
-        size = sum(file.size or 0 for file in found) / 1e6
-        log.info("Downloading %s (%.0f MB) from the Hugging Face Hub, once.", repository, size)
-        paths = [hub.hf_hub_download(repository, name, revision=revision) for name in names]
+        size = sum(_size(hub.hf_hub_url(repository, name, revision=revision)) for name in names)
+        log.info(
+            "Downloading %s (%.0f MB) from the Hugging Face Hub, once.", repository, size / 1e6
+        )
+        folder = _download(repository, revision, names[0])
+        for name in names[1:]:
+            _download(repository, folder.name, name)  # by commit, since a branch may move meanwhile
     except Exception as error:  # which HTTP client raises depends on the library's version
-        cause = str(error).strip().split("\n")[0] or type(error).__name__
+        cause = _cause(error, revision)
         raise ModelError(
-            f"cannot download {repository} from the Hugging Face Hub: {cause}. "
-            "Check its name and the network, which the first run needs; later runs work offline"
+            f"cannot download {repository} from the Hugging Face Hub: {cause}"
         ) from error
-    return Path(paths[0]).parent
+    return folder
+
+
+def damaged(path: Path, cause: object) -> ModelError:
+    """The error for a file that cannot be read, with the step that mends it."""
+    advice = "replace it with a whole copy"
+    if path.parent.parent.name == "snapshots":
+        # In the Hub's cache it is a link, which would only be made again to the same damaged file.
+        advice = f"delete {path.resolve()}, and the next run downloads it again"
+    return ModelError(f"{path} is damaged ({cause}); {advice}")
+
+
+def _size(url: str) -> int:
+    """Retries are asked for only once the Hub has answered, so that no network is told at once."""
+    import huggingface_hub as hub
+
+    try:
+        return hub.get_hf_file_metadata(url).size or 0
+    except hub.errors.HfHubHTTPError as error:
+        if error.response.status_code not in _BUSY:
+            raise
+    return hub.get_hf_file_metadata(url, retry_on_errors=True).size or 0
+
+
+def _download(repository: str, revision: str | None, name: str) -> Path:
+    """The library retries a 429 and a lost connection, but not a 5xx in place of the content."""
+    import huggingface_hub as hub
+
+    for wait in _WAITS:
+        try:
+            return Path(hub.hf_hub_download(repository, name, revision=revision)).parent
+        except hub.errors.HfHubHTTPError as error:
+            if (status := error.response.status_code) < 500:
+                raise
+        log.info("The Hub answered %d; trying again in %d s.", status, wait)
+        time.sleep(wait)
+    return Path(hub.hf_hub_download(repository, name, revision=revision)).parent
+
+
+def _cause(error: BaseException, revision: str | None) -> str:
+    from huggingface_hub import constants, errors
+
+    detail = str(error).strip().split("\n")[0] or type(error).__name__
+    match error:
+        case errors.LocalEntryNotFoundError() if error.__cause__:
+            return _cause(error.__cause__, revision)
+        case errors.GatedRepoError():
+            return "it is gated. Ask for access on its page, and log in with `hf auth login`"
+        case errors.RepositoryNotFoundError():
+            return "there is no such model. Check its name or, if it is private, `hf auth login`"
+        case errors.RevisionNotFoundError():
+            return f"it has no branch, tag or commit {revision or 'main'!r}"
+        case errors.RemoteEntryNotFoundError():
+            return f"it has no file {Path(error.response.url.path).name}"
+        case errors.HfHubHTTPError() if error.response.status_code in _BUSY:
+            return f"the Hub is busy or down (HTTP {error.response.status_code}). Try again later"
+        case errors.HfHubHTTPError():
+            reason = error.server_message or error.response.reason_phrase
+            return f"the Hub refused it (HTTP {error.response.status_code}: {reason})"
+        case errors.OfflineModeIsEnabled():
+            return "HF_HUB_OFFLINE is set, and the first run needs the network"
+        case errors.HFValidationError():
+            return "that is neither a folder nor a name such as owner/model"
+        case OSError(errno=int()) if not isinstance(error, ConnectionError | TimeoutError):
+            return f"{error.filename or constants.HF_HUB_CACHE}: {error.strerror}"
+    return (
+        f"the Hub cannot be reached ({detail}). "
+        "Check the network, which the first run needs; later runs work offline"
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from entcoref.encoder.config import RANDOM, EncoderConfig
-from entcoref.encoder.hub import fetch
+from entcoref.encoder.hub import damaged, fetch
 from entcoref.encoder.modeling import Geometry
 from entcoref.encoder.subwords import Subwords
 from entcoref.errors import ModelError
@@ -87,7 +87,7 @@ class Pretrained:
                 for found in names.intersection(file.keys()):
                     return file.get_tensor(found).astype(np.float32, copy=False)
         except SafetensorError as error:
-            raise ModelError(f"{self.file} is damaged ({error}); delete it and try again") from None
+            raise damaged(Path(str(self.file)), error) from None
         raise ModelError(f"{self.file} has no tensor {name}")
 
 
@@ -119,7 +119,9 @@ def open_pretrained(config: EncoderConfig) -> Pretrained:
             theirs["hidden_size"], theirs["num_attention_heads"], theirs["layer_norm_eps"]
         )
         inner = theirs["intermediate_size"]
-    except (ValueError, KeyError) as error:
+    except ValueError as error:
+        raise damaged(folder / "config.json", error) from None
+    except (KeyError, TypeError) as error:
         raise ModelError(f"{folder / 'config.json'} is no encoder's config: {error!r}") from None
     if config.layers > layers or config.window > positions:
         raise ModelError(

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from tokenizers import Tokenizer
 
-from entcoref.errors import ModelError
+from entcoref.encoder.hub import damaged
 from entcoref.text.normal import normal_form
 
 LONGEST_WORD = 16  # in subwords; of a longer one, such as a URL, the encoder reads both ends
@@ -47,7 +47,7 @@ class Subwords:
         try:
             tokenizer = Tokenizer.from_file(str(path))
         except Exception as error:  # the library raises no narrower class
-            raise ModelError(f"{path} is damaged ({error}); delete it and try again") from None
+            raise damaged(path, error) from None
         tokenizer.no_padding()
         tokenizer.no_truncation()
         opening, closing = tokenizer.encode("").ids
