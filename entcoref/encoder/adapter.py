@@ -8,6 +8,7 @@ from flax import nnx
 from jaxtyping import Array
 
 from entcoref.encoder.modeling import Weights
+from entcoref.encoder.products import true_f32
 
 
 class Adapter(nnx.Module):
@@ -39,6 +40,7 @@ def adapted(weights: Weights, changes: Weights) -> dict[str, Array]:
     return {**weights, **{name: weights.get(name, 0) + change for name, change in changes.items()}}
 
 
+@true_f32()
 def merged(weights: Weights, changes: Weights) -> dict[str, Array]:
     """The same layer with the factors multiplied out, so that they cost nothing to run."""
     whole = adapted(weights, changes)

@@ -101,10 +101,7 @@ class Layer(nnx.Module):
         visible = (segments[:, :, None] == segments[:, None, :])[:, None]
         if self.fused:
             queries, keys, values = jnp.moveaxis(parts, 2, 0)
-            mixed = jax.nn.dot_product_attention(
-                queries, keys, values, mask=visible, implementation="cudnn"
-            )
-            return mixed.reshape(x.shape)
+            return fused_attention(queries, keys, values, visible).reshape(x.shape)
         queries, keys, values = parts.transpose(2, 0, 3, 1, 4)  # each [rows, heads, length, dim]
         logits = product(queries, keys).astype(jnp.float32) * queries.shape[-1] ** -0.5
         # A softmax in fewer passes over the logits: the mask is added, and the division comes last.
@@ -112,6 +109,11 @@ class Layer(nnx.Module):
         shares = jnp.exp(logits - jax.lax.stop_gradient(logits.max(-1, keepdims=True)))
         mixed = product(shares, values.mT) / shares.sum(-1, keepdims=True)
         return mixed.swapaxes(1, 2).reshape(x.shape)
+
+
+def fused_attention(queries: Array, keys: Array, values: Array, visible: Array) -> Array:
+    """cuDNN's kernel, over arrays that are [rows, length, heads, dim]."""
+    return jax.nn.dot_product_attention(queries, keys, values, mask=visible, implementation="cudnn")
 
 
 def dropout(x: Array, key: PRNGKeyArray | None, rate: float) -> Array:

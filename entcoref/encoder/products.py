@@ -1,8 +1,22 @@
-"""The encoder's matrix product, with a gradient that a CPU computes quickly in bf16."""
+"""Matrix products: their precision, and a gradient that a CPU computes quickly in bf16."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
+
+
+@contextmanager
+def true_f32(wanted: bool = True) -> Iterator[None]:
+    """Products that this thread traces in this block, or in a function it decorates, keep 32 bits.
+
+    By default a GPU rounds f32 factors to TF32, and a TPU to bf16. A CPU rounds nothing.
+    """
+    rounds = jax.default_backend() != "cpu"
+    with jax.default_matmul_precision("highest") if wanted and rounds else nullcontext():
+        yield
 
 
 def product(
@@ -11,7 +25,8 @@ def product(
     """`x @ y.T`, with both factors rounded to the precision of `y`."""
     if jax.default_backend() == "cpu":
         return _on_cpu(x.astype(jnp.float32), y)
-    return x.astype(y.dtype) @ y.mT
+    with true_f32(y.dtype == jnp.float32):
+        return x.astype(y.dtype) @ y.mT
 
 
 @jax.custom_vjp

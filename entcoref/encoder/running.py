@@ -8,7 +8,15 @@ import jax
 import numpy as np
 from jaxtyping import Array
 
-from entcoref.encoder.modeling import Embeddings, Geometry, Layer, States, Weights, in_precision
+from entcoref.encoder.modeling import (
+    Embeddings,
+    Geometry,
+    Layer,
+    States,
+    Weights,
+    fused_attention,
+    in_precision,
+)
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Rows
 from entcoref.errors import ConfigError
@@ -118,12 +126,23 @@ def embed(weights: Weights, ids: Array, positions: Array, geometry: Geometry) ->
 def _layer(
     weights: Weights, states: States, segments: Array, geometry: Geometry, length: int
 ) -> States:
-    fused = weights["attend_kernel"].dtype == "bfloat16" and _has_fused_attention()
+    fused = weights["attend_kernel"].dtype == "bfloat16" and _has_fused_attention(geometry, length)
     folded = states.reshape(-1, length, geometry.width), segments.reshape(-1, length)
     return Layer(weights, geometry, fused=fused)(*folded).reshape(states.shape)
 
 
-def _has_fused_attention() -> bool:
-    """cuDNN has it from NVIDIA's Ampere generation on."""
+def _has_fused_attention(geometry: Geometry, length: int) -> bool:
+    """cuDNN has it from NVIDIA's Ampere generation on, for some sizes of head."""
     device = jax.local_devices()[0]
-    return "NVIDIA" in device.device_kind and float(device.compute_capability) >= 8
+    if "NVIDIA" not in device.device_kind or float(device.compute_capability) < 8:
+        return False
+    if length % 2:  # with a mask, JAX refuses an odd length in training; we never risk one
+        return False
+    shape = 1, length, geometry.heads, geometry.width // geometry.heads
+    part = jax.ShapeDtypeStruct(shape, "bfloat16")
+    visible = jax.ShapeDtypeStruct((1, 1, length, length), bool)
+    try:  # tracing runs JAX's own checks of the sizes, the GPU and cuDNN's version
+        jax.eval_shape(fused_attention, part, part, part, visible)
+    except RuntimeError:  # which includes NotImplementedError
+        return False
+    return True

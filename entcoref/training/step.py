@@ -12,6 +12,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from jaxtyping import Array
 
 from entcoref.encoder.modeling import Geometry
+from entcoref.encoder.products import true_f32
 from entcoref.errors import ConfigError
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.training.batches import Piece
@@ -66,7 +67,8 @@ def train_step(
         return jax.tree.map(jnp.add, gradients, more), parts
 
     zeros = jax.tree.map(jnp.zeros_like, progress.weights)
-    gradients, parts = jax.lax.scan(add, zeros, (batch, keys.reshape(shape)))
+    with true_f32(train.precision == "f32"):
+        gradients, parts = jax.lax.scan(add, zeros, (batch, keys.reshape(shape)))
     norm = optax.tree.norm(gradients)
     gradients = jax.tree.map(lambda each: each / jnp.maximum(norm / 5, 1), gradients)
     metrics = {name: values.sum() for name, values in parts.items()}

@@ -1,6 +1,7 @@
 """The settings for large runs, and compiling for accelerators."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from itertools import islice
@@ -50,14 +51,19 @@ def test_the_step_is_compiled_once_for_all_batches(new_run, tmp_path):
         assert train_step._cache_size() <= before + 1
 
 
-def test_the_step_lowers_for_tpu_and_cuda(new_run, tmp_path, monkeypatch):
+@pytest.mark.parametrize("precision", ["bf16", "f32"])
+def test_the_step_lowers_for_tpu_and_cuda(new_run, tmp_path, monkeypatch, precision):
     def export(*arguments, train, **settings):
         monkeypatch.setattr(jax, "default_backend", lambda: "gpu")
         lower = jax.export.export(train_step, platforms=["tpu", "cuda"])
-        return None, lower(*arguments, train=replace(train, precision="bf16"), **settings)
+        # With its own number of steps, so that no trace made for the CPU is used again.
+        train = replace(train, precision=precision, steps=7)
+        return None, lower(*arguments, train=train, **settings)
 
     monkeypatch.setattr(loop, "train_step", export)
     exported = next(new_run(tmp_path, "train.cache_gb=0")._steps())
     assert exported.platforms == ("tpu", "cuda")
-    assert "bf16" in exported.mlir_module()
+    assert ("bf16" in exported.mlir_module()) == (precision == "bf16")
+    products = re.findall(r"stablehlo\.(?:dot_general|convolution).*", exported.mlir_module())
+    assert {"HIGHEST" in each for each in products} == {precision == "f32"}
     assert "callback" not in exported.mlir_module()
