@@ -1,5 +1,6 @@
 """scripts/run in a copy of the checkout, with a stand-in for pip."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PYTHON = """\
 #!/bin/sh
+case $2 in *">= (3, 15)"*) [ ! -e newer ]; exit ;; esac
 [ "$3" = install ] || exit 0
 echo "noise from pip"
 [ ! -e offline ] && echo "$@" >> installs
@@ -48,6 +50,19 @@ def test_a_change_of_dependencies_installs_again(checkout, name):
     (checkout / name).write_text("changed")
     run(checkout)
     assert len((checkout / "installs").read_text().splitlines()) == 2
+
+
+@pytest.mark.parametrize("newer", [False, True])
+def test_the_pins_are_used_only_on_the_pythons_that_they_were_built_for(checkout, newer):
+    if newer:
+        (checkout / "newer").touch()
+    assert run(checkout).returncode == 0
+    assert ("constraints.txt" in (checkout / "installs").read_text()) != newer
+
+
+def test_github_sets_up_the_newest_python_that_is_claimed():
+    claimed = re.findall(r"Python :: 3\.(\d+)", (ROOT / "pyproject.toml").read_text())
+    assert f"3.{max(map(int, claimed))}" in (ROOT / ".github/workflows/ci.yml").read_text().split()
 
 
 def test_a_failed_install_gets_one_message_and_is_tried_again(checkout):

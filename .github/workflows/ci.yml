@@ -20,7 +20,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # The last is the default. The first is the newest in pyproject.toml, for the wheel.
+          python-version: |
+            3.15
+            3.11
           cache: pip
           cache-dependency-path: constraints.txt
       - name: Keep the encoders between runs
