@@ -28,7 +28,7 @@ def fit_words(document: Document, spans: Iterable[tuple[int, int]]) -> Document:
     """Segment raw text, cutting words where spans end. An empty span gets an empty node."""
     from entcoref.text.segmenter import segment
 
-    segmented = segment(Document(document.text, document.id, language=document.language))
+    segmented = segment(replace(document, words=()))
     distinct = set(spans)
     cuts = sorted({offset for span in distinct for offset in span})
     zeros = sorted((start for start, end in distinct if start == end), reverse=True)

@@ -17,6 +17,7 @@ from entcoref.errors import FormatError, StreamError
 from entcoref.text import sentences
 from entcoref.text.languages import base_language, guess_language
 from entcoref.text.normal import INVISIBLE
+from entcoref.text.prose import Prose
 from entcoref.text.sentences import Ending
 from entcoref.text.words import split_sentence
 
@@ -196,13 +197,19 @@ def segment(document: Document) -> Document:
     """Give raw text its words and sentences. A document that has words is returned as it is."""
     if document.words:
         return document
+    source = document.source
+    prose = source if isinstance(source, Prose) and source.marked_up == document.text else None
     segmenter = Segmenter(document.language)
     words: list[Word] = []
     spans = []
-    for passage in segmenter.feed(document.text) + segmenter.flush():
+    new_paragraph = False
+    for passage in segmenter.feed(prose.text if prose else document.text) + segmenter.flush():
         first = len(words)
-        words += passage.words
-        spans.append(Sentence(first, len(words), new_paragraph=passage.new_paragraph))
+        words += filter(None, map(prose.place, passage.words)) if prose else passage.words
+        new_paragraph |= passage.new_paragraph
+        if len(words) > first:
+            spans.append(Sentence(first, len(words), new_paragraph=new_paragraph))
+            new_paragraph = False
     return replace(document, words=tuple(words), sentences=tuple(spans))
 
 
