@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from entcoref.document import Document, Sentence, Word
 from entcoref.errors import FormatError, StreamError
-from entcoref.text import sentences
+from entcoref.text import sentences, typesetting
 from entcoref.text.languages import base_language, guess_language
 from entcoref.text.normal import INVISIBLE
 from entcoref.text.prose import Prose
@@ -34,7 +34,14 @@ _RUN = re.compile(f"[^{_SPACE}{INVISIBLE}。！？]{_INSIDE}*(?:{_STOP})?|{_STOP
 _UNBROKEN = re.compile(f"{_INSIDE}+")
 _LINE_END = r"(?:\r\n?+|[\n\x85\u2028])"
 _BLANK_LINE = re.compile(rf"{_LINE_END}[^\r\n\x85\u2028]*+{_LINE_END}|\u2029")
-_WRAPPED = re.compile(rf"[\w\u0300-\u036f][-\u2010][ \t]*{_LINE_END}[ \t]*\w")
+_HYPHENS = "-\u2010\xad"
+_DIVIDED = re.compile(rf"[\w\u0300-\u036f][{_HYPHENS}]\w")
+_WRAP = re.compile(rf"[ \t]*{_LINE_END}[ \t]*")
+_GAP = f"[{_SPACE}{INVISIBLE}]*+"
+_PAGE_TURN = re.compile(
+    f"(?P<before>{_GAP})(?P<number>[0-9]{{1,4}}+(?![^{_SPACE}]))?(?P<after>{_GAP})"
+    f"(?P<run>[^{_SPACE}]{{0,20}})"
+)
 _CONJUNCTIONS = ("and", "or", "to", "et", "ou", "y", "o", "und", "oder", "и")  # pre- and post-war
 
 
@@ -112,15 +119,23 @@ class Segmenter:
         unfinished = ""
         for found in _RUN.finditer(text, at):
             start, end = found.span()
-            if start - at > 1 or text[at] == "\u2029":
-                passages += self._cross(text[at:start])
+            if start < at:  # a page number
+                continue
+            if start - at > 1 or text[at] in "\f\u2029":
+                if (resumed := self._turn_page(at, start, final)) is None:
+                    break
+                if resumed == at:
+                    passages += self._cross(text[at:start])
+                elif (at := resumed) > start:
+                    continue
             if end == len(text) and not final:
                 unfinished = found[0]
                 break
             self._take(found[0], offset + start, passages)
             at = end
         else:
-            passages += self._cross(text[at:])
+            if self._turn_page(at, len(text), final) is not None:
+                passages += self._cross(text[at:])
         if final:
             passages += self._give(len(self._runs))
         elif sentences.surely_starts_sentence(unfinished, self._ending):
@@ -133,6 +148,24 @@ class Segmenter:
         self._offset = self._starts[0] if self._runs else self._read
         self._text = text[self._offset - offset :]
         return passages
+
+    def _turn_page(self, at: int, end: int, final: bool) -> int | None:
+        """Where the sentence goes on, if the gap from `at` to `end` is the foot of a page.
+
+        That is `at` if it is not, and None if only more text can tell.
+        """
+        text = self._text
+        is_open = self._runs and self._ending in (None, Ending.ABBREVIATION)
+        if not (is_open and _is_break(text[at:end]) and (turn := _PAGE_TURN.match(text, at))):
+            return at
+        before, number, after, run = turn.groups()
+        if len(before + after) > MAX_GAP or "\u2029" in before + after:
+            return at
+        if run and not (_is_break(after) if number else "\f" in before):
+            return at
+        if turn.end() == len(text) and not final:
+            return None
+        return turn.start("run") if run and typesetting.runs_on(self._runs, run) else at
 
     def _cross(self, gap: str) -> list[Passage]:
         """End the paragraph, if this white space does."""
@@ -168,11 +201,13 @@ class Segmenter:
         self._ending = None
         if not runs:
             return []
-        if "-\n" in (ends := "\n".join(runs)) or "\u2010\n" in ends:
-            runs, starts = self._unwrap(runs, starts)
         if not self.language:
             self._guess = guess_language(runs, self._guess)
-        words = split_sentence(runs, starts, self.language or self._guess or "en")
+        language = self.language or self._guess or "en"
+        ends = "\n".join(runs)
+        if any(f"{hyphen}\n" in ends for hyphen in _HYPHENS):
+            runs, starts = self._unwrap(runs, starts, language)
+        words = split_sentence(runs, starts, language)
         passages = []
         for part in _within_limit(words):
             text = self._text[part[0].start - self._offset : part[-1].end - self._offset]
@@ -180,13 +215,22 @@ class Segmenter:
             self._new_paragraph = False
         return passages
 
-    def _unwrap(self, runs: list[str], starts: list[int]) -> tuple[list[str], list[int]]:
-        """Join the halves of words that a line end divides after their hyphen."""
+    def _unwrap(
+        self, runs: list[str], starts: list[int], language: str
+    ) -> tuple[list[str], list[int]]:
+        """Join words that a line end divides. What is no part of the word becomes `\\n`."""
         joined, kept = runs[:1], starts[:1]
         for run, start in zip(runs[1:], starts[1:], strict=True):
             gap = self._text[kept[-1] + len(joined[-1]) - self._offset : start - self._offset]
-            if _WRAPPED.fullmatch(joined[-1][-2:] + gap + run[0]) and run not in _CONJUNCTIONS:
-                joined[-1] += gap + run
+            half, hyphen = joined[-1][:-1], joined[-1][-1]
+            if (
+                _DIVIDED.fullmatch(half[-1:] + hyphen + run[0])
+                and (_WRAP.fullmatch(gap) or _is_break(gap))
+                and run not in _CONJUNCTIONS
+            ):
+                if hyphen == "\xad" or not typesetting.is_own_hyphen(half, run, language):
+                    hyphen = "\n"
+                joined[-1] = half + hyphen + "\n" * len(gap) + run
             else:
                 joined.append(run)
                 kept.append(start)
@@ -211,6 +255,10 @@ def segment(document: Document) -> Document:
             spans.append(Sentence(first, len(words), new_paragraph=new_paragraph))
             new_paragraph = False
     return replace(document, words=tuple(words), sentences=tuple(spans))
+
+
+def _is_break(gap: str) -> bool:
+    return "\f" in gap or bool(_BLANK_LINE.search(gap))
 
 
 def _check_runs(text: str, at: int, offset: int) -> None:

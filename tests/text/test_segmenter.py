@@ -123,6 +123,7 @@ def test_the_way_a_text_was_saved_changes_nothing(variant):
 PIECES = [
     *"aZé.!?\"'’“«»()-_,1。」他\u0301\u200b\u200d\ud800\u2029\x00Ⓐ",
     *["\r", "\n", " ", " ", ". ", "-\n", "Mr.", "U.S. ", "The ", "du ", "le ", "al ", "y ", "n't"],
+    *["\n\n", "\n\n12\n\n", "\f", "\xad\n"],
     *["[1] ", "No. ", " " * (MAX_GAP - 1), "so " * (MAX_WORDS - 2)],
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
@@ -154,7 +155,7 @@ def test_words_cover_the_text_in_order(text, language):
             assert word.text and word.start < word.end
             covered.update(range(word.start, word.end))
     missed = {character for at, character in enumerate(text) if at not in covered}
-    assert missed <= set(" \r\n\u2029\x00\u200b\u200d")
+    assert missed <= set(" \r\n\f\u2029\x00\xad\u200b\u200d12")  # the digits of a page number
 
 
 def test_a_story_can_be_fed_a_character_at_a_time():
