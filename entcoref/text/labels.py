@@ -2,11 +2,14 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from entcoref.document import Document, Mention
 from entcoref.text import english
 from entcoref.text.names import SHORT, kind_of
+from entcoref.text.phrases import space_between
 from entcoref.text.pronouns import spelling, word_set
 from entcoref.text.segmenter import segment
 
@@ -22,11 +25,15 @@ class Wording:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        split = segment(Document(document.text, language="en"))
-        self.words = split.words
-        self.spellings = [spelling(word.text) or "-" for word in split.words]
-        self._starts = [word.start for word in split.words]
-        self._sentence_starts = {sentence.first for sentence in split.sentences}
+        split = document
+        if not _leaves_text_out(document):
+            split = segment(Document(document.text, language="en"))
+        self.words = [word for word in split.words if not word.empty]
+        self.spellings = [spelling(word.text) or "-" for word in self.words]
+        self._starts = [word.start for word in self.words]
+        self._sentence_starts = {
+            bisect_left(self._starts, split.words[each.first].start) for each in split.sentences
+        }
 
     def span(self, mention: Mention) -> range:
         """The indices of the words that a mention touches."""
@@ -48,7 +55,7 @@ class Wording:
 
     def gap(self, index: int) -> str:
         """A space if there is white space before this word."""
-        return " " * (self.words[index].start > self.words[index - 1].end)
+        return space_between(self.document.text, self.words[index - 1], self.words[index])
 
     @cached_property
     def quotations(self) -> list[int]:
@@ -63,22 +70,24 @@ class Wording:
             numbers.append(current)
         return numbers
 
-    def label(self, mention: Mention) -> range:
+    def label(self, mention: Mention) -> Sequence[int]:
         """A mention less its *'s*, its clauses and, if long, its modifiers. Empty if none fits."""
-        span = self.span(mention)
+        span = self._without_gaps(mention)
+        if not span:
+            return span
         head = self._head(mention, span)
         span = self._up_to(span, head, _CLAUSE_STARTS)
         is_name = kind_of(mention) == "name"
-        must_stay_whole = is_name or "and" in self.spellings[head : span.stop]
+        must_stay_whole = is_name or "and" in (self.spellings[at] for at in span if at >= head)
         if len(span) > (_LONGEST if must_stay_whole else SHORT):
             span = self._up_to(span, head, _MODIFIER_STARTS)
         if len(span) > 1 and self._is_possessive_mark(span):
             span = span[:-1]
-        words = self.spellings[span.start : span.stop]
+        words = [self.spellings[index] for index in span]
         fits = 0 < len(words) <= _LONGEST and (is_name or english.is_noun_phrase(words))
         return span if fits else range(0)
 
-    def first_word(self, mention: Mention, span: range) -> str:
+    def first_word(self, mention: Mention, span: Sequence[int]) -> str:
         """The first word of a label as it is written inside a sentence, and definite."""
         index = span[0]
         text, word = self.words[index].text.strip("_"), self.spellings[index]
@@ -95,26 +104,38 @@ class Wording:
             return text.lower() if word in ("poor", "dear", "old", "young", "little") else text
         return text.lower()
 
-    def _head(self, mention: Mention, span: range) -> int:
-        if mention.head is None or not self.document.words:
-            return span.start
-        start = self.document.words[mention.head].start
-        return min(max(bisect_left(self._starts, start), span.start), span.stop - 1)
+    def _without_gaps(self, mention: Mention) -> Sequence[int]:
+        """The span, less the words between the parts of a discontinuous mention."""
+        span, given = self.span(mention), self.document.words
+        gaps = [(given[a].end, given[b].start) for a, b in pairwise(mention.words) if b > a + 1]
+        if not gaps:
+            return span
+        return [at for at in span if not any(a <= self._starts[at] < b for a, b in gaps)]
 
-    def _up_to(self, span: range, head: int, stops: frozenset[str]) -> range:
-        for index in range(head + 1, span.stop):
-            if self.spellings[index] in stops and not self._is_inside_phrase(index, span):
-                return range(span.start, index)
+    def _head(self, mention: Mention, span: Sequence[int]) -> int:
+        if mention.head is None or not self.document.words:
+            return span[0]
+        start = self.document.words[mention.head].start
+        return min(max(bisect_left(self._starts, start), span[0]), span[-1])
+
+    def _up_to(self, span: Sequence[int], head: int, stops: frozenset[str]) -> Sequence[int]:
+        for count, index in enumerate(span):
+            if (
+                index > head
+                and self.spellings[index] in stops
+                and not self._is_inside_phrase(index, span)
+            ):
+                return span[:count]
         return span
 
-    def _is_inside_phrase(self, index: int, span: range) -> bool:
+    def _is_inside_phrase(self, index: int, span: Sequence[int]) -> bool:
         """Whether this is the comma of *Ada, Tom and Sam*, or a word of *The Man Who Laughs*."""
         if self.spellings[index] != ",":
             return self.words[index].text.istitle() and self.spellings[index] != "i"
-        rest = self.spellings[index + 1 : min(span.stop, index + SHORT + 1)]
+        rest = self.spellings[index + 1 : min(span[-1] + 1, index + SHORT + 1)]
         return "and" in rest[:4] and rest[0] not in _MODIFIER_STARTS | {"a", "an"}
 
-    def _is_possessive_mark(self, span: range) -> bool:
+    def _is_possessive_mark(self, span: Sequence[int]) -> bool:
         last = self.spellings[span[-1]]
         return last == "'s" or (last == "'" and self.spellings[span[0]] != "'")
 
@@ -146,3 +167,12 @@ class Wording:
     def _name_starts(self) -> set[int]:
         mentions = (mention for entity in self.document.entities for mention in entity.mentions)
         return {self.span(mention).start for mention in mentions if mention.kind == "name"}
+
+
+def _leaves_text_out(document: Document) -> bool:
+    """Whether some text is in no word, as the code of Markdown is, and so must not be split."""
+    if not document.words or any(word.id for word in document.words):
+        return False
+    ends = [0, *(word.end for word in document.words)]
+    starts = [*(word.start for word in document.words), len(document.text)]
+    return any(document.text[end:start].strip() for end, start in zip(ends, starts, strict=True))

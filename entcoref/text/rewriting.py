@@ -3,7 +3,8 @@
 import re
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from entcoref.text import english
 from entcoref.text.labels import Wording
 from entcoref.text.languages import base_language, guess_language
 from entcoref.text.names import SHORT, kind_of, representative
+from entcoref.text.phrases import phrase
 from entcoref.text.pronouns import SPEAKERS, spelling, word_set
 
 _POSSESSIVES = word_set("his hers its their theirs")
@@ -68,10 +70,17 @@ def _is_sure(mention: Mention, threshold: float) -> bool:
     return mention.score is None or mention.score >= threshold
 
 
-def _antecedent(entity: Entity, threshold: float) -> Mention | None:
-    """The best name or noun among the mentions that surely belong to the entity."""
+def _antecedent(document: Document, entity: Entity, threshold: float) -> Mention | None:
+    """The best name or noun that surely belongs to the entity, with only its words as `text`."""
     # The first mention belongs by definition: its score says only that it is the first.
     sure = [*entity.mentions[:1], *(m for m in entity.mentions[1:] if _is_sure(m, threshold))]
+    if document.words:
+        sure = [
+            replace(m, text=phrase(document.text, document.words, m.words))
+            if m.words and not m.text.isalnum()
+            else m
+            for m in sure
+        ]
     best = representative(sure) if sure else None
     return best if best and best.text.strip() and kind_of(best) in ("name", "nominal") else None
 
@@ -79,7 +88,7 @@ def _antecedent(entity: Entity, threshold: float) -> Mention | None:
 def _safe_edits(document: Document, threshold: float, safe: frozenset[str]) -> Iterator[Edit]:
     text = document.text
     for entity in document.chains:
-        name = _antecedent(entity, threshold)
+        name = _antecedent(document, entity, threshold)
         words = name.text.split() if name and kind_of(name) == "name" else []
         if not 0 < len(words) <= SHORT or not words[0][0].isupper() or "," in "".join(words):
             continue
@@ -103,13 +112,13 @@ class _English:
     def __init__(self, document: Document, threshold: float) -> None:
         self.wording = wording = Wording(document)
         self.apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
-        self.antecedents: dict[int, tuple[Mention, range]] = {}  # by the pronoun's index
+        self.antecedents: dict[int, tuple[Mention, Sequence[int]]] = {}  # by the pronoun's index
         self.reach: dict[int, int] = {}  # where the longest mention that starts at a word stops
         for entity in document.entities:
             spans = sorted(map(wording.span, entity.mentions), key=lambda span: span.start)
             for span in spans:
                 self.reach[span.start] = max(self.reach.get(span.start, 0), span.stop)
-            antecedent = _antecedent(entity, threshold) if len(spans) > 1 else None
+            antecedent = _antecedent(document, entity, threshold) if len(spans) > 1 else None
             if antecedent and (label := wording.label(antecedent)):
                 for index in self._pronouns(entity, spans, threshold):
                     self.antecedents[index] = antecedent, label
@@ -143,7 +152,7 @@ class _English:
         wording = self.wording
         antecedent, label = self.antecedents[index]
         word, after = wording.spellings[index], wording.after(index)
-        words = wording.spellings[label.start : label.stop]
+        words = [wording.spellings[at] for at in label]
         plural = word in _PLURALS
         if antecedent.number:
             plural = antecedent.number == "plural" or (plural and "and" in words)
@@ -154,7 +163,7 @@ class _English:
             return None
         # *My father* is someone else's father in another mouth.
         if SPEAKERS.intersection(words[:1]) and (
-            wording.quotations[index] != wording.quotations[label.start]
+            wording.quotations[index] != wording.quotations[label[0]]
         ):
             return None
         text = self._spell(antecedent, label, depth)
@@ -162,7 +171,7 @@ class _English:
             text += self.apostrophe + ("" if plural and text[-1] in "sS" else "s")
         return text
 
-    def _spell(self, antecedent: Mention, label: range, depth: int) -> str:
+    def _spell(self, antecedent: Mention, label: Sequence[int], depth: int) -> str:
         """A label on one line, with the pronouns in it replaced too: *her shop*, *Nadia's shop*."""
         wording = self.wording
         parts = [self._replacement(label[0], depth + 1) or wording.first_word(antecedent, label)]

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from entcoref import Document, EntcorefWarning, Entity, Mention
 from entcoref.errors import ConfigError
+from entcoref.formats import markdown
+from entcoref.formats.source import Origin
 from entcoref.text.rewriting import resolved_text
 from entcoref.text.segmenter import segment
 
@@ -237,3 +239,24 @@ def test_any_chains_leave_the_other_words_in_place(data):
     result = resolved_text(replace(document, entities=entities))
     assert result.startswith("7 ") and result.endswith(" 9")
     assert result.count("Ada") >= text.count("Ada")
+
+
+def chained(document, *mentions):
+    return document.with_entities([Entity(0, tuple(map(document.mention, mentions)))])
+
+
+def test_a_name_from_a_printed_page_is_written_whole():
+    text = "Mary Somer-\n\n4\n\n\fville left. Mary ran. She fell."
+    document = chained(segment(Document(text, language="en")), [0, 1], [4], [7])
+    assert document.resolved_text() == text.replace("She", "Mary Somerville")
+
+
+def test_a_name_from_markdown_is_written_without_its_markup():
+    text = "[Mary](a.md) **Somerville** left. She ran `she`."
+    [document] = markdown.read([text], Origin("a.md"))
+    assert chained(document, [0, 1], [4]).resolved_text() == text.replace("She", "Mary Somerville")
+
+
+def test_the_gap_of_a_discontinuous_mention_is_no_part_of_the_name():
+    document = Document.from_words([["A", "cat", "came", "with", "stripes", "and", "it", "sat"]])
+    assert chained(document, [0, 1, 3, 4], [6]).resolved_text().endswith("the cat with stripes sat")
