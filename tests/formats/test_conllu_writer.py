@@ -91,6 +91,37 @@ def test_an_added_zero_becomes_an_empty_node_and_renumbers_those_behind_it(toy, 
     assert validate(out) == []
 
 
+def without_deps(tmp_path):
+    """Two documents of two sentences with a tree only. The first has gained a zero."""
+    lines = []
+    for number in range(4):
+        lines += [f"# newdoc id = d{number}"] * (number % 2 == 0)
+        lines += [
+            f"# sent_id = s{number}",
+            "# text = Vino",
+            "1\tVino\t_\tVERB\t_\t_\t0\troot\t_\t_",
+            "",
+        ]
+    (tmp_path / "in.conllu").write_text("\n".join(lines) + "\n")
+    first, second = read(tmp_path / "in.conllu")
+    zero = Word("_", 0, 0, empty=True, syntax=Syntax(upos="PRON", deps=((1, "nsubj"),)))
+    sentences = first.sentences[0]._replace(stop=2), first.sentences[1]._replace(first=2, stop=3)
+    return with_chains(
+        replace(first, words=(zero, *first.words), sentences=sentences), [(0,)]
+    ), second
+
+
+def test_an_added_zero_fills_deps_from_the_tree_in_every_sentence(tmp_path, out, validate):
+    write(without_deps(tmp_path), out)
+    assert out.read_text().count("\t0\troot\t0:root\t") == 4
+    assert validate(out) == []
+
+
+def test_deps_that_come_too_late_for_the_file_get_a_warning(tmp_path, out):
+    with pytest.warns(EntcorefWarning, match="d0: its empty nodes need DEPS"):
+        write(without_deps(tmp_path)[::-1], out)
+
+
 def test_raw_text_is_segmented_and_valid(out, validate):
     text = "Elle parle du cafe\u0301.\r\n\r\nL'eau   bout."
     write([Document(text, language="fr"), Document("Hello there.")], out)

@@ -13,6 +13,20 @@ def is_added(word: Word) -> bool:
     return word.empty and word.id is None
 
 
+def has_graph(words: Sequence[Word]) -> bool:
+    """Whether these words are in an enhanced graph, as an empty node must be."""
+    return any(word.empty or (word.syntax and word.syntax.deps) for word in words)
+
+
+def with_graph(block: Block) -> Block:
+    """A sentence whose tree is also its enhanced graph, where DEPS was empty."""
+    rows = [row.split("\t") for row in block.rows]
+    for cells in rows:
+        if cells[8] == "_" and "_" not in cells[6:8]:
+            cells[8] = f"{cells[6]}:{cells[7]}"
+    return Block(block.comments, ["\t".join(cells) for cells in rows])
+
+
 def with_added_nodes(document: Document, source: ConlluSource) -> Iterator[Block]:
     """The sentences that were read, with a row for each empty node that has been added since."""
     sentences = iter(document.sentences)

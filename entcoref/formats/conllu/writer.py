@@ -1,17 +1,25 @@
 """Writing CoNLL-U: a document as it was read, or with its coreference annotation replaced."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, count, groupby
 from typing import TextIO
 
 from entcoref.document import Document
+from entcoref.errors import EntcorefWarning
 from entcoref.formats.alignment import with_words
 from entcoref.formats.annotation import syntactic_head
 from entcoref.formats.conllu.brackets import STANDARD_FIELDS, SYNONYMS
 from entcoref.formats.conllu.reader import Block, ConlluSource, parse_comment
-from entcoref.formats.conllu.rows import is_added, new_blocks, with_added_nodes
+from entcoref.formats.conllu.rows import (
+    has_graph,
+    is_added,
+    new_blocks,
+    with_added_nodes,
+    with_graph,
+)
 from entcoref.formats.losses import (
     Losses,
     Placed,
@@ -46,6 +54,7 @@ class _File:
         self._fresh_labels = (f"e{n}" for n in count(1) if f"e{n}" not in self._labels)
         self._names: Counter[str] = Counter()
         self._begun = False
+        self._fills_deps = self._left_deps_empty = False
 
     def blocks(self, document: Document) -> list[Block]:
         source = document.source
@@ -53,11 +62,29 @@ class _File:
             blocks = self._as_read(source)
         else:
             blocks = self._annotated(with_words(document))
+        if isinstance(source, ConlluSource) and blocks and self._needs_graph(document, source):
+            blocks = list(map(with_graph, blocks))
         if blocks and self._begun and _find(blocks[0].comments, "newdoc") is None:
             first = blocks[0]
             blocks[0] = Block([f"# newdoc id = {document.id}", *first.comments], first.rows)
         self._begun = self._begun or bool(blocks)
         return blocks
+
+    def _needs_graph(self, document: Document, source: ConlluSource) -> bool:
+        """An empty node needs an enhanced graph, which a file has in every sentence or in none."""
+        if has_graph(source.words):
+            return any(map(is_added, document.words))
+        if not self._fills_deps and has_graph(document.words):
+            self._fills_deps = True
+            if self._left_deps_empty:
+                warnings.warn(
+                    f"{document.id}: its empty nodes need DEPS, which earlier documents lack; "
+                    "the UD validator will pass them only in separate files",
+                    EntcorefWarning,
+                    stacklevel=2,
+                )
+        self._left_deps_empty = not self._fills_deps
+        return self._fills_deps
 
     def _takes_as_read(self, document: Document, source: ConlluSource) -> bool:
         """Documents from different files can clash in their fields or their ids."""
