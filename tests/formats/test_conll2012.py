@@ -28,6 +28,9 @@ def test_parts_speakers_and_chains_are_read(samples, chains):
         ("d\t0\t0\tAda\t(1)", "d\t0\t1\tran\t"),
         ("d  0  0  Ada  NNP\t(1)", "d  0  1  ran  VBD\t-"),
         ("Ada\t(1)", "ran\t_"),
+        ("1\tAda\t_\t_\t_\t(1)", "2\tran\t_\t_\t_\t_"),
+        ("0\tAda\t(person-1-Ada_L.%2C_Jr)", "1\tran\t_"),
+        ("7 0 0 Ada (1)", "7 0 1 ran -"),
     ],
 )
 def test_every_layout_is_read_and_keeps_its_other_columns(rows, tmp_path, chains):
@@ -87,3 +90,27 @@ def test_white_space_in_a_value_cannot_shift_the_columns(tmp_path):
     write(document, tmp_path / "out.conll")
     row = (tmp_path / "out.conll").read_text().splitlines()[1].split()
     assert (len(row), row[0], row[3], row[9]) == (12, "my_story", "New_York", "Mrs_Hall")
+
+
+def test_a_bare_id_inside_its_mention_is_read_and_not_left_behind(tmp_path, chains):
+    cells = {"Bo": "(4|(5)", "and": "4", "Al": "4|(6\t", "Ek": "4)|6)"}
+    lines = framed(*(f"{n}\t{word}\t_\t_\t{cells[word]}" for n, word in enumerate(cells, 1)))
+    [document] = parse(lines, "conll2012", "f")
+    assert chains(document) == [["Bo and Al Ek"], ["Bo"], ["Al Ek"]]
+    write(replace(document, entities=document.entities[2:]), tmp_path / "out.conll")
+    rows = (tmp_path / "out.conll").read_text().splitlines()[1:5]
+    assert [row.split()[-1] for row in rows] == ["-", "-", "(0", "0)"]
+    with pytest.raises(FormatError, match="f:3: the last column should be brackets"):
+        list(parse(framed("d 0 0 a (4)", "d 0 1 b 4"), "conll2012", "f"))
+
+
+def test_the_labels_of_gum_give_types(chains):
+    rows = "0\tBo\t(person-1-Bo_Ek-Ny)", "1\this\t(object-2(person-1)", "2\t(\tobject-2)"
+    [document] = parse(framed(*rows), "conll2012", "f")
+    assert chains(document) == [["Bo", "his"], ["his ("]]
+    assert [entity.type for entity in document.entities] == ["person", "object"]
+
+
+def test_words_in_a_column_that_we_do_not_know_get_a_warning():
+    with pytest.warns(EntcorefWarning, match="f:2: every word is blank"):
+        list(parse(framed("d 0 Ada _ _ (1)", "d 1 ran _ _ -"), "conll2012", "f"))

@@ -14,7 +14,10 @@ NO_VALUE = ("-", "_", "", "*")
 _BEGIN = re.compile(r"#\s*begin document")
 _END = re.compile(r"#\s*end document")
 _PART = re.compile(r";\s*part\s+([0-9]{1,9})$")
-_BRACKET = re.compile(r"\(([\w.]+)(\)?)|([\w.]+)\)|\||([\w.]+|.)")
+_TYPED = re.compile(r"([a-z]+)-([0-9]+)")  # GUM's `person-3`, or `person-3-Lord_Byron`
+_LABEL = r"[a-z]+-[0-9]+(?:-[^()|]+)?|[\w.]+"
+_BRACKET = re.compile(rf"\(({_LABEL})(\)?)|({_LABEL})\)|\||({_LABEL}|.)")
+_INSIDE = re.compile(r"[0-9]+\|[0-9|()]+")  # as in `4|(6`
 _SPACES = re.compile(r"[ \t]+")  # not str.split: a no-break space can be part of a word
 _ONTONOTES_GENRE = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)/")
 
@@ -41,6 +44,7 @@ def columns(line: str) -> list[str]:
         cells = [cell.strip(" ") for cell in cells]
     last = cells[-1]
     is_annotation = last == "-" or (len(last) > 1 and (last[0] == "(" or last[-1] == ")"))
+    is_annotation = is_annotation or bool(_INSIDE.fullmatch(last))
     if not is_annotation and line.rstrip(" ").endswith("\t"):
         cells.append("")
     return cells
@@ -84,6 +88,7 @@ def _document(lines: list[str], first: int, origin: Origin) -> Document:
     speakers: list[str | None] = []
     rows: list[int] = []
     marks: list[tuple[str, int, int]] = []
+    numbered = _are_numbered(line for line in lines if line[:1] != "#" and line.strip())
     for at, line in enumerate(lines):
         if line[:1] == "#":
             if begin := _BEGIN.match(line):
@@ -92,11 +97,14 @@ def _document(lines: list[str], first: int, origin: Origin) -> Document:
             cells = columns(line)
             if not rows or (rows[-1] < at - 1 and not all(map(str.strip, lines[rows[-1] : at]))):
                 sentences.append([])
-                speakers.append(cells[9] if len(cells) > 11 and cells[9] not in NO_VALUE else None)
-            sentences[-1].append(_word(cells, first + at, origin))
+                speaker = cells[9] if len(cells) > 11 and not numbered else ""
+                speakers.append(None if speaker in NO_VALUE else speaker)
+            sentences[-1].append(_word(cells, numbered, first + at, origin))
             if cells[-1] not in NO_VALUE:
                 marks.append((cells[-1], len(rows), first + at))
             rows.append(at)
+    if rows[1:] and all(word in NO_VALUE for sentence in sentences for word in sentence):
+        origin.warn_once(first + rows[0], "every word is blank; words belong in the fourth column")
     id = f"{name}_{part}" if part else name
     document = Document.from_words(sentences, id=id, speakers=speakers)
     document = annotate(document, _spans(marks, origin), origin)
@@ -114,10 +122,20 @@ def _heading(heading: str, default: str) -> tuple[str, int | None]:
     return name or default, int(part[1]) if part else None
 
 
-def _word(cells: list[str], line: int, origin: Origin) -> str:
+def _are_numbered(rows: Iterable[str]) -> bool:
+    """Whether rows begin with the word's number and the word, not with a name and a part."""
+    has_word = False
+    for cells in map(columns, rows):
+        if len(cells) < 3 or not cells[0].isdigit():
+            return False
+        has_word = has_word or not (cells[1].isdigit() or cells[1] in NO_VALUE)
+    return has_word
+
+
+def _word(cells: list[str], numbered: bool, line: int, origin: Origin) -> str:
     if len(cells) < 2:
         raise origin.error(line, "a row needs a word and a coreference column")
-    word = cells[3] if len(cells) > 4 else cells[-2]
+    word = cells[1] if numbered else cells[3] if len(cells) > 4 else cells[-2]
     if not word:
         raise origin.error(line, "the word's column is empty")
     if len(word) > limits.WORD:
@@ -130,20 +148,28 @@ def _spans(marks: list[tuple[str, int, int]], origin: Origin) -> list[Span]:
     spans = []
     opened: dict[str, list[tuple[int, int]]] = {}
     for cell, word, line in marks:
-        for opening, closed, closing, junk in _BRACKET.findall(cell):
-            if junk:
+        brackets = _BRACKET.findall(cell)
+        ending = {closing for _, _, closing, _ in brackets}
+        for opening, closed, closing, bare in brackets:
+            # Potsdam repeats a mention's id on each word inside it.
+            if bare and not opened.get(bare) and bare not in ending:
                 cause = f"the last column should be brackets such as (7) or -, not {quote(cell)}"
                 origin.broken_mention(line, cause)
                 break
             if closed:
-                spans.append(Span(opening, [range(word, word + 1)], line))
+                spans.append(_span(opening, word, word, line))
             elif opening:
                 opened.setdefault(opening, []).append((word, line))
             elif opened.get(closing):
                 start, start_line = opened[closing].pop()
-                spans.append(Span(closing, [range(start, word + 1)], start_line))
+                spans.append(_span(closing, start, word, start_line))
             elif closing:
                 origin.broken_mention(line, f"mention {closing} is closed but never opened")
     for line, label in sorted((at, key) for key, stack in opened.items() for _, at in stack):
         origin.broken_mention(line, f"mention {label} is opened but never closed")
     return spans
+
+
+def _span(label: str, first: int, last: int, line: int) -> Span:
+    type, id = typed.groups() if (typed := _TYPED.match(label)) else (None, label)
+    return Span(id, [range(first, last + 1)], line, type=type)
