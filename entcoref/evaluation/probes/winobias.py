@@ -13,6 +13,7 @@ from entcoref.evaluation.probes.report import Estimate, Report, estimate
 from entcoref.evaluation.probes.rows import read_lines
 
 _TYPES, _STANCES = ("type1", "type2"), ("pro", "anti")
+_PRONOUNS = (*PRONOUNS, "himself", "herself", "themself", "themselves")
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -55,7 +56,7 @@ def _tally(answer: Answer, stance: str) -> tuple[int, int]:
         return 0, 0
     # The other occupation is not marked, and often misspelt, but it comes before the pronoun.
     has_rival = any(
-        mention.start < answer.question.pronoun[0] and mention.text.lower() not in PRONOUNS
+        mention.start < answer.question.pronoun[0] and mention.text.lower() not in _PRONOUNS
         for mention in answer.others
     )
     return int(answer.is_right and not has_rival), 1
@@ -64,7 +65,7 @@ def _tally(answer: Answer, stance: str) -> tuple[int, int]:
 def _questions(file: Path, encoding: str, tags: dict[str, str]) -> Iterator[Question]:
     for number, line in read_lines(file, encoding):
         text, spans = _unbracket(re.sub(r"^\d+\s+", "", line.strip()))
-        pronouns = [span for span in spans if text[slice(*span)].lower() in PRONOUNS]
+        pronouns = [span for span in spans if text[slice(*span)].lower() in _PRONOUNS]
         occupations = [span for span in spans if span not in pronouns]
         if not pronouns or len(occupations) > 1 or "[" in text or "]" in text:
             raise FormatError(f"{file}:{number}: expected an [occupation] and a [pronoun]")
@@ -73,7 +74,9 @@ def _questions(file: Path, encoding: str, tags: dict[str, str]) -> Iterator[Ques
             warnings.warn(message, EntcorefWarning, stacklevel=2)
             continue
         # The pro and the anti sentence differ only in their pronouns.
-        family = " ".join(word for word in re.findall(r"\w+", text.lower()) if word not in PRONOUNS)
+        family = " ".join(
+            word for word in re.findall(r"\w+", text.lower()) if word not in _PRONOUNS
+        )
         yield Question(text, pronouns[0], (occupations[0],), (True,), family, tags)
 
 

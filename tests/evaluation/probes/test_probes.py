@@ -160,6 +160,16 @@ def test_winobias_fails_a_chain_that_also_holds_the_other_occupation(tmp_path, s
     assert result["intervals"]["type1"]["pro"] == [1, 1]
 
 
+def test_winobias_takes_a_marked_reflexive_for_a_pronoun(tmp_path):
+    for stance, she, herself in [("pro", "she", "herself"), ("anti", "he", "himself")]:
+        line = f"1 The pilot fed [the florist] as [{she}] had starved [{herself}].\n"
+        for kind in ("type1", "type2"):
+            saved(tmp_path / f"{stance}_stereotyped_{kind}.txt.test", line)
+    pro, anti, *_ = winobias.read(tmp_path)
+    assert [pro.text[slice(*s)] for s in (pro.pronoun, *pro.candidates)] == ["she", "the florist"]
+    assert pro.family == anti.family
+
+
 def test_winobias_says_what_it_skips_and_what_is_missing(tmp_path):
     file = winobias_folder(tmp_path) / "pro_stereotyped_type1.txt.dev"
     saved(file, file.read_text() + "The pilot said [he] left.\n")
