@@ -1,11 +1,17 @@
 """Writing a file so that a reader, or a crash, never meets half of it."""
 
+import errno
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from entcoref.errors import FormatError
+
+# The system gives these for a write or a flush, which know no file name.
+_FAILED_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+_NAME_KEPT = 40  # characters of up to 4 bytes; a file's name has at most 255 bytes
 
 
 @contextmanager
@@ -15,18 +21,33 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     if target.is_dir():
         raise FormatError(f"{path}: is a folder; name a file")
     if target.exists() and not target.is_file():  # a device or a pipe cannot be renamed over
-        yield target
+        with naming(path):
+            yield target
         return
     target = target.resolve()
     if not target.parent.is_dir():
         raise FormatError(f"{path}: its folder does not exist")
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
+    # Threads share a process id, and so can hosts that share a disk.
+    scratch = target.with_name(f".{target.name[:_NAME_KEPT]}.{secrets.token_hex(8)}.part")
+    with naming(path, scratch):
+        try:
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str], scratch: Path | None = None) -> Iterator[None]:
+    """Make a failed write name the file that the user knows, not its scratch file or nothing."""
     try:
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
-            scratch.chmod(target.stat().st_mode)
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        nameless = error.filename is None and error.errno in _FAILED_WRITE
+        if nameless or (scratch and str(error.filename) == str(scratch)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise

@@ -1,3 +1,4 @@
+import errno
 import os
 import stat
 
@@ -48,3 +49,23 @@ def test_a_named_pipe_is_written_in_place(tmp_path):
 def test_a_place_that_cannot_hold_a_file_is_refused(tmp_path, name, message):
     with pytest.raises(FormatError, match=message), replacing(tmp_path / name):
         pass
+
+
+def test_two_writers_at_once_give_one_whole_file(path):
+    with replacing(path) as first, replacing(path) as second:
+        first.write_text("first")
+        second.write_text("second")
+        assert len(list(path.parent.glob(".*.part"))) == 2
+    assert (path.read_text(), list(path.parent.iterdir())) == ("first", [path])
+
+
+def test_the_longest_name_can_be_written(tmp_path):
+    with replacing(tmp_path / ("𝄞" * 63)) as scratch:
+        scratch.write_text("new")
+    assert (tmp_path / ("𝄞" * 63)).read_text() == "new"
+
+
+def test_a_full_disk_names_the_file(path):
+    with pytest.raises(OSError) as caught, replacing(path):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert (caught.value.errno, caught.value.filename) == (errno.ENOSPC, str(path))
