@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
 from entcoref.errors import FormatError
@@ -110,6 +111,29 @@ class Document:
     genre: str | None = None
     # What a reader keeps so that its writer can give the file back. Private to that format.
     source: Any = field(default=None, compare=False, repr=False)
+    # The input record's other fields.
+    meta: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        _expect(self.text, str, "a document's text must be a string")
+        _expect(self.language, str | None, 'a language must be a code such as "en"')
+        _expect(self.genre, str | None, "a genre must be a string")
+        _expect(self.meta, Mapping, "meta must be a dict")
+        if not isinstance(self.id, str):
+            object.__setattr__(self, "id", "document" if self.id is None else str(self.id))
+        for name, kind in ("words", Word), ("sentences", Sentence), ("entities", Entity):
+            rule = f"{name} must be {kind.__name__} objects (Document.from_words takes strings)"
+            items = tuple(_expect(getattr(self, name), Iterable, rule))
+            if items:  # the first stands for all: a long document is copied often
+                _expect(items[0], kind, rule)
+            object.__setattr__(self, name, items)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Document:
+        """The document that `to_dict` gave, or any record with a `text`."""
+        from entcoref.formats.jsonl.reader import from_dict
+
+        return from_dict(_expect(values, Mapping, "from_dict takes a dict"))
 
     @classmethod
     def from_words(
@@ -120,18 +144,23 @@ class Document:
         speakers: Sequence[str | None] | None = None,
     ) -> Document:
         """Make a document of sentences that are already split into words, with a speaker each."""
-        rows = list(sentences)
+        rows = list(_expect(sentences, Iterable, "the sentences must be a list"))
         if any(isinstance(row, str) for row in rows):
             raise FormatError("each sentence must be a list of words, not a string")
-        if speakers is not None and len(speakers) != len(rows):
-            raise FormatError(f"{len(speakers)} speakers for {len(rows)} sentences: give one each")
+        rows = [list(_expect(row, Iterable, "a sentence must be a list of words")) for row in rows]
+        names: list[str | None] = [None] * len(rows)
+        if speakers is not None:
+            names = list(map(_speaker, _expect(speakers, Iterable, "the speakers must be a list")))
+        if len(names) != len(rows):
+            raise FormatError(f"{len(names)} speakers for {len(rows)} sentences: give one each")
         words: list[Word] = []
         spans: list[Sentence] = []
         offset = 0
-        for row, speaker in zip(rows, speakers or [None] * len(rows), strict=True):
+        for row, speaker in zip(rows, names, strict=True):
             if row:
                 spans.append(Sentence(len(words), len(words) + len(row), speaker))
             for text in row:
+                _expect(text, str, "a word must be a string")
                 words.append(Word(text, offset, offset + len(text)))
                 offset += len(text) + 1
         return cls(" ".join(word.text for word in words), id, tuple(words), tuple(spans))
@@ -146,6 +175,18 @@ class Document:
         from entcoref.text.rewriting import resolved_text
 
         return resolved_text(self, threshold)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document's JSON object."""
+        from entcoref.formats.jsonl.writer import to_dict
+
+        return to_dict(self)
+
+    def mention_rows(self) -> list[dict[str, Any]]:
+        """A flat dict for each mention, in the order of the text, as `pandas.DataFrame` takes."""
+        from entcoref.formats.table.writer import mention_rows
+
+        return mention_rows(self)
 
     def _repr_html_(self) -> str:
         from entcoref.views.page import notebook_html
@@ -173,3 +214,14 @@ class Document:
 def text_order(mention: Mention) -> tuple[int, int, int]:
     """Sort mentions by where they begin, an outer one before those inside it."""
     return mention.start, mention.words[0] if mention.words else 0, -mention.end
+
+
+def _speaker(value: object) -> str | None:
+    _expect(value, str | Integral | None, "a speaker must be a name, a whole number or None")
+    return None if value is None else str(value)
+
+
+def _expect(value: Any, kind: Any, rule: str) -> Any:
+    if not isinstance(value, kind):
+        raise FormatError(f"{rule}, not {'None' if value is None else type(value).__name__}")
+    return value

@@ -44,3 +44,31 @@ def test_entities_are_put_in_text_order_and_chains_leave_out_singletons(document
 def test_words_in_the_wrong_shape_are_refused(sentences, speakers, message):
     with pytest.raises(FormatError, match=message):
         Document.from_words(sentences, speakers=speakers)
+
+
+def test_numbers_are_taken_as_ids_and_speakers():
+    document = Document.from_words([["Hi"], ["Ho"]], id=3, speakers=[0, 2])
+    assert (document.id, [each.speaker for each in document.sentences]) == ("3", ["0", "2"])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Document(None),
+        lambda: Document(b"Hi"),
+        lambda: Document("Hi", language=1),
+        lambda: Document("Hi", words=["Hi"]),
+        lambda: Document("Hi", entities=None),
+        lambda: Document("Hi", meta=[1]),
+        lambda: Document.from_dict("Hi"),
+        lambda: Document.from_dict({"text": b"Hi"}),
+        lambda: Document.from_words(None),
+        lambda: Document.from_words([None]),
+        lambda: Document.from_words([[1]]),
+        lambda: Document.from_words([["Hi"]], speakers=1),
+        lambda: Document.from_words([["Hi"]], speakers=[[1]]),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_refused_in_our_words(make):
+    with pytest.raises(FormatError):
+        make()

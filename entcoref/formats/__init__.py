@@ -1,17 +1,20 @@
 """Reading and writing documents. `read`, `parse` and `write` are public."""
 
+import codecs
 import os
+import shlex
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain
 from pathlib import PurePath
-from typing import TextIO
+from typing import IO, Any, TextIO
 
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, FormatError
-from entcoref.files import replacing
-from entcoref.formats.decoding import decode
+from entcoref.files import naming, replacing
+from entcoref.formats.decoding import checked_lines, decode
 from entcoref.formats.source import Origin
 
 __all__ = ["parse", "read", "write"]
@@ -23,6 +26,7 @@ READERS = {
     "conllu": "formats.conllu.reader:read",
     "conll2012": "formats.conll2012.reader:read",
     "e2e": "formats.e2e:read",
+    "csv": "formats.table.reader:read",
 }
 WRITERS = {
     "text": "views.terminal:write_highlighted",
@@ -32,7 +36,11 @@ WRITERS = {
     "e2e": "formats.e2e:write",
     "html": "views.page:write_page",
     "resolved": "formats.plain:write_resolved",
+    "csv": "formats.table.writer:write",
 }
+# Layouts of a format that only an extension asks for.
+_LAYOUTS = {".json": "formats.jsonl.writer:write_array", ".tsv": "formats.table.writer:write_tabs"}
+OF_RECORDS = ("json", "e2e", "csv")  # in these, reading can go on after a bad document
 _ENDINGS = {
     ".txt": "text",
     ".md": "text",
@@ -43,34 +51,57 @@ _ENDINGS = {
     ".jsonlines": "e2e",
     ".html": "html",
 }
+# All kinds of data have these, so a search through a folder does not take them for documents.
+_GENERAL_ENDINGS = {".json": "json", ".csv": "csv", ".tsv": "csv"}
+_PANDOC = "pandoc {} -t plain --wrap=none -o {}"
+_TO_TEXT = {".pdf": "pdftotext {} {}"} | dict.fromkeys(
+    (".docx", ".odt", ".rtf", ".epub", ".html", ".htm"), _PANDOC
+)
+
+File = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 
 def read(
-    path: str | os.PathLike[str],
+    path: File,
     format: str | None = None,
     *,
     encoding: str = "utf-8",
     lenient: bool = False,
 ) -> Iterator[Document]:
     """The documents of a file, one at a time. `lenient` skips broken mentions, with a warning."""
-    name = os.fspath(path)
+    yield from read_from(path, Origin(_name(path, "read"), lenient), format, encoding)
+
+
+def read_from(file: Any, origin: Origin, format: str | None, encoding: str) -> Iterator[Document]:
+    """`read`, with all that an `Origin` can be told."""
+    name = origin.name
     try:
-        with open(name, "rb") as stream:
-            chosen = format or required_format(name, "--input-format")
-            yield from parse(decode(stream, name, encoding), chosen, name, lenient=lenient)
+        with ExitStack() as stack:
+            stream = file if hasattr(file, "read") else stack.enter_context(open(file, "rb"))
+            format = format or input_format(name)
+            if isinstance(stream.read(0), str):
+                lines = checked_lines(stream, name)
+            else:
+                skips = origin.on_bad is not None and format in OF_RECORDS
+                lines = decode(stream, name, encoding, keep_damage=skips)
+            yield from _parse(lines, format, origin)
     except OSError as error:
-        raise FormatError(f"{name}: {error.strerror}") from None
+        raise FormatError(f"{name}: {error.strerror or 'is not open for reading'}") from None
 
 
 def parse(
     lines: Iterable[str], format: str, name: str, *, lenient: bool = False
 ) -> Iterator[Document]:
     """The documents in decoded lines. `name` is the file's, for messages, ids and the language."""
+    yield from _parse(lines, format, Origin(name, lenient))
+
+
+def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Document]:
+    name = origin.name
     if format not in READERS:
         raise FormatError(f"{name}: cannot read {format!r}; choose from {', '.join(READERS)}")
     rest = iter(lines)
     first = next(rest, "").removeprefix("\ufeff")
-    origin = Origin(name, lenient)
     document = None
     for document in _load(READERS[format])(chain([first], rest), origin):
         yield document
@@ -79,47 +110,108 @@ def parse(
     origin.finish()
 
 
-def write(
-    documents: Document | Iterable[Document],
-    path: str | os.PathLike[str],
-    format: str | None = None,
-) -> None:
-    """Write documents as UTF-8. If anything fails, the file stays as it was."""
-    name = os.fspath(path)
+def write(documents: Document | Iterable[Document], path: File, format: str | None = None) -> None:
+    """Write documents as UTF-8. If anything fails, a file given by its path stays as it was."""
+    name = _name(path, "write")
     chosen = format or required_format(name, "--format")
+    # Programs that ask for `json` by name rely on its lines, whatever they call the file.
+    layout = _LAYOUTS.get(PurePath(name).suffix.lower()) if format in (None, "csv") else None
+    if layout and chosen != format_of(name, general=True):
+        layout = None
+    if hasattr(path, "write"):
+        with naming(name):
+            dump(documents, _as_text(path, name), chosen, layout)
+        return
     with replacing(name) as scratch:
         try:
             stream = scratch.open("w", encoding="utf-8", newline="")
         except OSError as error:
             raise FormatError(f"{name}: {error.strerror}") from None
         with stream:
-            dump([documents] if isinstance(documents, Document) else documents, stream, chosen)
+            dump(documents, stream, chosen, layout)
 
 
-def dump(documents: Iterable[Document], stream: TextIO, format: str) -> None:
+def dump(
+    documents: Document | Iterable[Document], stream: TextIO, format: str, layout: str | None = None
+) -> None:
     """Write documents to an open stream."""
     if format not in WRITERS:
         raise FormatError(f"cannot write {format!r}; choose from {', '.join(WRITERS)}")
+    given = documents if isinstance(documents, Iterable) else [documents]
     try:
-        _load(WRITERS[format])(documents, stream)
+        _load(layout or WRITERS[format])(map(_document, given), stream)
     except UnicodeEncodeError as error:
         character = ascii(error.object[error.start])
         raise FormatError(f"cannot write the character {character} as {error.encoding}") from None
 
 
-def format_of(path: str | os.PathLike[str]) -> str | None:
-    """The format that a file's name stands for, in any letter case."""
+def format_of(path: str | os.PathLike[str], *, general: bool = False) -> str | None:
+    """The format that a file's name stands for, in any letter case.
+
+    `general` adds `.json`, `.csv` and `.tsv`, for a file that the user has named.
+    """
     name = PurePath(path).name.lower()
-    return next((format for ending, format in _ENDINGS.items() if name.endswith(ending)), None)
+    endings = _ENDINGS | _GENERAL_ENDINGS if general else _ENDINGS
+    return next((format for ending, format in endings.items() if name.endswith(ending)), None)
 
 
 def required_format(name: str, option: str) -> str:
-    if format := format_of(name):
+    if format := format_of(name, general=True):
         return format
+    known = ", ".join(_ENDINGS | _GENERAL_ENDINGS)
     raise FormatError(
-        f"{name}: cannot tell the format from the extension (known: {', '.join(_ENDINGS)}); "
-        f"name it with {option}"
+        f"{name}: cannot tell the format from the extension (known: {known}); name it with {option}"
     )
+
+
+def input_format(name: str) -> str:
+    """The format to read a file in, by its name."""
+    if advice := conversion_advice(name):
+        raise FormatError(f"{name}: {advice}")
+    return required_format(name, "--input-format")
+
+
+def conversion_advice(name: str) -> str | None:
+    """For a file that holds prose in a format that we do not read, how to get at the prose."""
+    ending = PurePath(name).suffix.lower()
+    if ending not in _TO_TEXT:
+        return None
+    command = _TO_TEXT[ending].format(shlex.quote(name), shlex.quote(f"{name}.txt"))
+    return f"{ending} files are not read; turn it into text first: {command}"
+
+
+def _name(file: Any, method: str) -> str:
+    """The name of a path or an open file."""
+    if isinstance(file, str | bytes | os.PathLike):
+        return os.fsdecode(file)
+    if not hasattr(file, method):
+        raise FormatError(f"expected a path or an open file, not {type(file).__name__}")
+    given = getattr(file, "name", None)
+    name = (
+        os.fsdecode(given) if given and isinstance(given, str | bytes | os.PathLike) else "<file>"
+    )
+    if getattr(file, "closed", False):
+        raise FormatError(f"{name}: the file is closed")
+    return name
+
+
+def _as_text(file: Any, name: str) -> Any:
+    """Wrappers such as those of `tempfile` show whether they are binary only when tried."""
+    try:
+        try:
+            file.write("")
+        except TypeError:
+            file.write(b"")
+            return codecs.getwriter("utf-8")(file)
+    except OSError as error:
+        raise FormatError(f"{name}: {error.strerror or 'is not open for writing'}") from None
+    return file
+
+
+def _document(value: object) -> Document:
+    if not isinstance(value, Document):
+        raise FormatError(f"expected a Document to write, not {type(value).__name__}")
+    return value
 
 
 def _load(address: str) -> Callable:

@@ -1,35 +1,52 @@
 """Bytes to lines."""
 
 import io
+import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import IO
 
 from entcoref.errors import FormatError
 from entcoref.formats import limits
 
+ADVICE = "name the file's encoding with --encoding, such as cp1252 or utf-16"
+DAMAGE = re.compile("[\0\udc80-\udcff]")
 
-def decode(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a stream, with their line ends as they were. The stream is left open."""
+
+def decode(
+    stream: IO[bytes], name: str, encoding: str = "utf-8", *, keep_damage: bool = False
+) -> Iterator[str]:
+    """The lines of a stream, with their line ends as they were. The stream is left open.
+
+    `keep_damage` is for a reader that looks for `DAMAGE` itself, to skip only the record with it.
+    """
+    errors = "surrogateescape" if keep_damage else "strict"
     try:
-        text = io.TextIOWrapper(stream, encoding, newline="")
-    except LookupError:
+        text = io.TextIOWrapper(stream, encoding, errors, newline="")
+    except (LookupError, TypeError):
         raise FormatError(f"{name}: {encoding!r} is not a known text encoding") from None
+    try:
+        yield from checked_lines(text, name, keep_damage)
+    finally:
+        if not stream.closed:
+            text.detach()
+
+
+def checked_lines(text: IO[str], name: str, keep_damage: bool = False) -> Iterator[str]:
+    """The lines of a file that is open as text."""
     number = 1
-    advice = "name the file's encoding with --encoding, such as cp1252 or utf-16"
     try:
         while line := text.readline(limits.LINE + 1):
             if len(line) > limits.LINE:
                 raise FormatError(
                     f"{name}:{number}: the line is over the limit of {limits.LINE:,} characters"
                 )
-            if "\0" in line:
-                raise FormatError(f"{name}:{number}: a NUL character; if this is text, {advice}")
+            # On the first line, a NUL tells of the whole file's encoding.
+            if "\0" in line and not (keep_damage and number > 1):
+                raise FormatError(f"{name}:{number}: a NUL character; if this is text, {ADVICE}")
             yield line
             number += 1
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):  # decoding runs a block ahead of the lines
             number += error.object.count(b"\n", 0, error.start)
-        raise FormatError(f"{name}:{number}: cannot be decoded as {encoding}; {advice}") from None
-    finally:
-        if not stream.closed:
-            text.detach()
+        encoding = getattr(text, "encoding", None)
+        raise FormatError(f"{name}:{number}: cannot be decoded as {encoding}; {ADVICE}") from None

@@ -10,8 +10,10 @@ from entcoref.formats.annotation import Span, annotate
 from entcoref.formats.conll2012.reader import NO_VALUE, Conll2012Source, genre_of
 from entcoref.formats.flattening import flatten
 from entcoref.formats.losses import Losses
-from entcoref.formats.records import Record, read_records, write_record
+from entcoref.formats.records import Record, beside, read_records, write_record
 from entcoref.formats.source import Origin, Source, quote
+
+_KEYS = ("doc_key", "sentences", "speakers", "clusters", "predicted_clusters")
 
 
 @dataclass(frozen=True)
@@ -21,22 +23,29 @@ class E2eSource(Source):
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
     for record in read_records(lines, origin):
-        values, skipped_before = record.values, origin.skipped
-        if "sentences" not in values and "text" in values:
-            raise record.error('has "text" and no "sentences"; try --input-format json')
-        sentences = [
-            [record.word(word) for word in record.expect(sentence, "a sentence", list)]
-            for sentence in record.expect(values.get("sentences"), '"sentences"', list)
-        ]
-        key = record.get(values, "doc_key", str, int)
-        name = f"{origin.stem}-{record.line}" if key is None else str(key)
-        document = Document.from_words(sentences, id=name, speakers=_speakers(record, sentences))
-        document = annotate(document, _spans(record, len(document.words)), origin)
-        if "predicted_clusters" in values:
-            origin.warn_once(record.line, 'reading "clusters", not "predicted_clusters"')
-        intact = document.entities if origin.skipped == skipped_before else None
-        source = E2eSource(document.words, intact, record)
-        yield replace(document, language=origin.language, genre=genre_of(name), source=source)
+        with origin.skipping():
+            yield _document(record, origin)
+
+
+def _document(record: Record, origin: Origin) -> Document:
+    values, skipped_before = record.values, origin.skipped
+    if "sentences" not in values and "text" in values:
+        raise record.error('has "text" and no "sentences"; try --input-format json')
+    sentences = [
+        [record.word(word) for word in record.expect(sentence, "a sentence", list)]
+        for sentence in record.expect(values.get("sentences"), '"sentences"', list)
+    ]
+    key = record.get(values, "doc_key", str, int)
+    name = record.default_id if key is None else str(key)
+    document = Document.from_words(sentences, id=name, speakers=_speakers(record, sentences))
+    document = annotate(document, _spans(record, len(document.words)), origin)
+    if "predicted_clusters" in values:
+        origin.warn_once(record.line, 'reading "clusters", not "predicted_clusters"')
+    intact = document.entities if origin.skipped == skipped_before else None
+    source = E2eSource(document.words, intact, record)
+    meta = {key: value for key, value in values.items() if key not in _KEYS}
+    genre = genre_of(name)
+    return replace(document, language=origin.language, genre=genre, source=source, meta=meta)
 
 
 def _speakers(record: Record, sentences: list[list[str]]) -> list[str | None] | None:
@@ -84,6 +93,7 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
             suffix = "_0" if isinstance(source, Conll2012Source) and source.part == 0 else ""
             key = document.id + suffix
             values = {"doc_key": key, "sentences": flat.sentences, "speakers": speakers}
+            values |= beside(_KEYS, document.meta)
         clusters: dict[int, list[list[int]]] = {}
         for each in flat.mentions:
             clusters.setdefault(each.entity, []).append([each.words[0], each.words[-1]])

@@ -22,7 +22,12 @@ class Losses:
             self._counts[what] += count
 
     def add_links(self, document: Document) -> None:
-        """Count the Bridge and SplitAnte links of a document whose annotation is as it was read."""
+        """Count the Bridge and SplitAnte links of a document whose annotation is as it was read.
+
+        Also count its record's other fields, in a format that has no place for them.
+        """
+        if self._format in ("conllu", "conll2012"):
+            self.add("other field(s) of a record", len(document.meta))
         source = document.source
         if isinstance(source, ConlluSource) and source.is_unchanged_in(document):
             for block in source.blocks:

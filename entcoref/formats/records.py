@@ -1,12 +1,15 @@
-"""Lines of JSON, and checks on their values that name the line."""
+"""JSON objects, one a line or in an array, and checks on their values that name the line."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, TextIO
 
 from entcoref.errors import FormatError
 from entcoref.formats import limits
+from entcoref.formats.arrays import Values, json_fault
+from entcoref.formats.decoding import ADVICE, DAMAGE
 from entcoref.formats.source import Origin, quote
 
 _TYPE_NAMES = {
@@ -21,24 +24,35 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 # Legal in a JSON string, but `str.splitlines` and some editors take them for line ends, a terminal
 # may obey them, or UTF-8 cannot spell them.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_ARRAY_OR_INDENTED = re.compile(r"\[\s*(?:[{\]]|$)|\{$")
 
 
 class Record:
-    """The object on one line."""
+    """One object of a file, or one row of a table."""
 
-    def __init__(self, values: dict[str, Any], text: str, line: int, origin: Origin) -> None:
+    def __init__(
+        self, values: dict[str, Any], text: str, line: int, origin: Origin, number: int = 0
+    ) -> None:
         self.text = text
         self.values = values
         self.line = line
         self.origin = origin
+        self.number = number  # its place among the records, where these are not the lines
+        if damage := DAMAGE.search(text):
+            found = "a NUL character" if damage[0] == "\0" else "bytes that cannot be decoded"
+            raise self.error(f"{found}; {ADVICE}")
+
+    @property
+    def default_id(self) -> str:
+        return f"{self.origin.stem}-{self.number or self.line}"
 
     def error(self, cause: str) -> FormatError:
-        return self.origin.error(self.line, cause)
+        return self.origin.error(self.line, f"record {self.number}: " * bool(self.number) + cause)
 
     def expect(self, value: Any, what: str, *types: type) -> Any:
         if type(value) not in types:
             expected = " or ".join(_TYPE_NAMES[each] for each in types)
-            found = _TYPE_NAMES.get(type(value), "missing")
+            found = "missing" if value is None else _TYPE_NAMES.get(type(value), quote(value))
             raise self.error(f"{what} should be {expected}, but is {found}")
         if type(value) is str and (half := _SURROGATE.search(value)):
             raise self.error(f"{what} holds {half[0]!a}, which is half of a character")
@@ -64,23 +78,48 @@ class Record:
 
 
 def read_records(lines: Iterable[str], origin: Origin) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if not (line := line.removeprefix("\ufeff").rstrip()):
-            continue
-        try:
-            values = json.loads(line)
-        except json.JSONDecodeError as error:
-            cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-            raise origin.error(number, f"not one whole JSON object a line: {cause}") from None
-        except RecursionError:
-            raise origin.error(number, "the JSON is nested too deeply") from None
-        except ValueError:
-            raise origin.error(number, "a number has too many digits") from None
-        record = Record(values, line, number, origin)
-        record.expect(values, "the line", dict)
-        yield record
+    """The first line shows the layout, since many a `.json` file holds JSON Lines."""
+    stripped = (line.removeprefix("\ufeff").rstrip() for line in lines)
+    start, first = next(((at, line) for at, line in enumerate(stripped, 1) if line), (1, ""))
+    rest, first = chain([first], stripped), first.lstrip()
+    is_line = first.startswith("{") and first.endswith("}")
+    if _ARRAY_OR_INDENTED.match(first) or (origin.name.lower().endswith(".json") and not is_line):
+        for number, (values, text, line) in enumerate(Values(rest, start, origin), 1):
+            with origin.skipping():
+                record = Record(values, text, line, origin, number)
+                record.expect(values, "it", dict)
+                yield record
+        return
+    for line, text in enumerate(rest, start):
+        if text:
+            with origin.skipping():
+                record = Record({}, text, line, origin)
+                try:
+                    record.values = record.expect(json.loads(text), "the line", dict)
+                except (ValueError, RecursionError) as error:
+                    raise record.error(json_fault(error, "one whole JSON object a line")) from None
+                yield record
+
+
+def beside(ours: Collection[str], meta: Mapping[str, Any]) -> dict[str, Any]:
+    """A record's other fields, under names that can stand beside ours."""
+    fields: dict[str, Any] = {}
+    for key, value in meta.items():
+        name = key
+        while name in ours or (name != key and name in meta):
+            name = f"input_{name}"
+        fields[name] = value
+    return fields
+
+
+def to_json(value: Any) -> str:
+    """On one line."""
+    try:
+        line = json.dumps(value, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise FormatError(f"a document's meta cannot be written as JSON: {error}") from None
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
 def write_record(values: dict[str, Any], stream: TextIO) -> None:
-    line = json.dumps(values, ensure_ascii=False)
-    stream.write(_ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")
+    stream.write(to_json(values) + "\n")

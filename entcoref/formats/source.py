@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -10,6 +11,7 @@ from entcoref.document import Document, Entity, Word
 from entcoref.errors import EntcorefWarning, FormatError
 
 _SKIPS_SHOWN = 20
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 # As in en_gum-corefud-dev. `my_corpus-train` is not Burmese.
 _CORPUS_FILE = re.compile(
     r"([a-z]{2,3})_[a-z0-9]+-(?:coref)?ud-|(?!my)([a-z]{2})_[a-z0-9-]+-(?:train|dev|test)$"
@@ -19,14 +21,35 @@ _CORPUS_FILE = re.compile(
 class Origin:
     """A file being read: what its name tells, and what to do about its faults."""
 
-    def __init__(self, name: str, lenient: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        lenient: bool = False,
+        *,
+        stem: str | None = None,
+        text_field: str | None = None,
+        id_field: str | None = None,
+        on_bad: Callable[[FormatError], object] | None = None,
+    ) -> None:
+        """Documents without an id are named for `stem`. `on_bad` is told of bad records."""
         self.name = name
         self.lenient = lenient
+        self.text_field, self.id_field, self.on_bad = text_field, id_field, on_bad
         self.skipped = 0
         self._said: set[str] = set()
-        self.stem = PurePath(name).stem.strip("<>")
-        match = _CORPUS_FILE.match(self.stem)
+        self.stem = spelled_out(stem or PurePath(name).stem.strip("<>"))
+        match = _CORPUS_FILE.match(PurePath(name).stem)
         self.language = (match[1] or match[2]) if match else None
+
+    @contextmanager
+    def skipping(self) -> Iterator[None]:
+        """Around the reading of one record, after which the next can still be found."""
+        try:
+            yield
+        except FormatError as error:
+            if self.on_bad is None:
+                raise
+            self.on_bad(error)
 
     def error(self, line: int, cause: str) -> FormatError:
         return FormatError(self._message(line, cause))
@@ -55,7 +78,7 @@ class Origin:
     def _message(self, line: int, text: str) -> str:
         """An entity id from a damaged file can be of any length."""
         shown = text if len(text) < 300 else f"{text[:100]}...{text[-150:]}"
-        return f"{self.name}:{line}: {shown}"
+        return f"{self.name}:{line}: {shown}" if line else f"{self.name}: {shown}"
 
 
 @dataclass(frozen=True)
@@ -78,6 +101,12 @@ class RawText:
     """The source of a document that came without words."""
 
     id: str | int | None = None  # as a line of JSON gave it, so that 7 does not come back as "7"
+    is_output: bool = False  # entcoref wrote the record
+
+
+def spelled_out(name: str) -> str:
+    r"""A file's name that can be written: a byte that is not UTF-8 becomes, say, `\xe9`."""
+    return _ESCAPED_BYTE.sub(lambda byte: f"\\x{ord(byte[0]) & 0xFF:02x}", name)
 
 
 def quote(value: object) -> str:

@@ -1,7 +1,7 @@
-"""Reading a line that is `{"text": ...}`, or our own output with its entities."""
+"""Reading a record that is `{"text": ...}`, or our own output with its entities."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, get_args
@@ -22,16 +22,40 @@ class _BrokenMentionError(Exception):
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
     for record in read_records(lines, origin):
-        document = _text(record)
-        values = record.values
-        if "format_version" in values and values.get("sentences") is not None:
+        with origin.skipping():
+            yield document_of(record)
+
+
+def from_dict(values: Mapping[str, Any]) -> Document:
+    document = document_of(Record({"id": "document", **values}, "", 0, Origin("from_dict")))
+    if document.entities or values.get("sentences"):
+        return document
+    return replace(document, words=(), sentences=())  # it was raw text
+
+
+def document_of(record: Record) -> Document:
+    """Each key that is understood is taken out of `rest`, and what is left is the `meta`."""
+    origin, rest = record.origin, dict(record.values)
+    # Offsets are into "text", so they say nothing of another field. Our output no longer has
+    # the fields that were named for its input, and the same flags can read both.
+    on_text = origin.text_field in (None, "text") or origin.text_field not in rest
+    is_output = on_text and type(rest.get("format_version")) is int
+    if is_output and rest.pop("format_version") > FORMAT_VERSION:
+        raise record.error("written by a newer entcoref; upgrade to read it")
+    document = _text(record, rest, is_output)
+    if is_output:
+        rest.pop("quotations", None)
+        if rest.pop("sentences", None) is not None:
             document = _with_sentences(document, record)
-        entities = values.get("entities")
-        if isinstance(entities, list) and ("format_version" in values or _are_ours(entities)):
-            document = _with_entities(document, record)
-        elif entities:
-            origin.warn_once(record.line, 'ignoring "entities", which has no "mentions"')
-        yield document
+    entities = rest.get("entities")
+    if on_text and isinstance(entities, list) and (is_output or _are_ours(entities)):
+        document = _with_entities(document, record)
+        if is_output or entities:  # an empty list could as well be another task's
+            del rest["entities"]
+    elif entities and on_text:
+        cause = 'ignoring "entities", which has no "mentions"; in JSON it stays as "input_entities"'
+        origin.warn_once(record.line, cause)
+    return replace(document, meta=rest)
 
 
 def _are_ours(entities: list[Any]) -> bool:
@@ -39,22 +63,36 @@ def _are_ours(entities: list[Any]) -> bool:
     return not entities or any(isinstance(each, dict) and "mentions" in each for each in entities)
 
 
-def _text(record: Record) -> Document:
-    values, origin = record.values, record.origin
-    if "text" not in values and "sentences" in values:
+def _text(record: Record, rest: dict[str, Any], is_output: bool) -> Document:
+    origin = record.origin
+    text_key = "text" if is_output else origin.text_field or "text"
+    id_key = "id" if is_output and origin.id_field not in rest else origin.id_field or "id"
+    if text_key not in rest and "sentences" in rest and not origin.text_field:
         raise record.error('has "sentences" and no "text"; try --input-format e2e')
-    if (record.get(values, "format_version", int) or 0) > FORMAT_VERSION:
-        raise record.error("written by a newer entcoref; upgrade to read it")
-    text = record.expect(values.get("text"), '"text"', str)
+    needed = [(text_key, "a string", "--text-field")]
+    needed += [(id_key, "an id", "--id-field")] if origin.id_field else []
+    for key, kind, option in needed:
+        if key not in rest:
+            advice = f"{option} chooses among {quote(list(rest))}"
+            raise record.error(f'"{key}" should be {kind}, but is missing; {advice}')
+    text = record.expect(rest[text_key], f'"{text_key}"', str)
     if limits.find_long_word(text) is not None:
         raise limits.long_word(f"{origin.name}:{record.line}")
-    id = record.get(values, "id", str, int)
+    id = record.get(rest, id_key, str, int)
+    # A language or a genre that is not a string is just another field.
+    known = {
+        key: record.get(rest, key, str)
+        for key in ("language", "genre")
+        if isinstance(rest.get(key), str | None)
+    }
+    for key in text_key, id_key, *known:
+        rest.pop(key, None)
     return Document(
         text,
-        f"{origin.stem}-{record.line}" if id is None else str(id),
-        language=record.get(values, "language", str) or origin.language,
-        genre=record.get(values, "genre", str) if isinstance(values.get("genre"), str) else None,
-        source=RawText(id),
+        record.default_id if id is None else str(id),
+        language=known.get("language") or origin.language,
+        genre=known.get("genre"),
+        source=RawText(id, is_output),
     )
 
 

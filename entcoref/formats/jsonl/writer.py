@@ -1,24 +1,36 @@
 """Writing our JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from entcoref.document import Document, Entity, Mention, Sentence, Word
-from entcoref.formats.jsonl import FORMAT_VERSION
+from entcoref.formats.jsonl import FORMAT_VERSION, KEYS
 from entcoref.formats.losses import Losses
-from entcoref.formats.records import write_record
+from entcoref.formats.records import beside, to_json
 from entcoref.formats.source import RawText, Source
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
+    for line in _lines(documents):
+        stream.write(f"{line}\n")
+
+
+def write_array(documents: Iterable[Document], stream: TextIO) -> None:
+    stream.write("[")
+    for number, line in enumerate(_lines(documents)):
+        stream.write(f"{',' if number else ''}\n{line}")
+    stream.write("\n]\n")
+
+
+def _lines(documents: Iterable[Document]) -> Iterator[str]:
     losses = Losses("json")
     for document in documents:
         losses.add_links(document)
-        write_record(_document(document), stream)
+        yield to_json(to_dict(document))
     losses.report()
 
 
-def _document(document: Document) -> dict[str, Any]:
+def to_dict(document: Document) -> dict[str, Any]:
     source, own_words = document.source, _has_own_words(document)
     given_id = source.id if isinstance(source, RawText) else None
     return _known(
@@ -29,7 +41,7 @@ def _document(document: Document) -> dict[str, Any]:
         genre=document.genre,
         sentences=[_sentence(each, document) for each in document.sentences] if own_words else None,
         format_version=FORMAT_VERSION,
-    )
+    ) | beside(KEYS, document.meta)
 
 
 def _has_own_words(document: Document) -> bool:
@@ -71,7 +83,7 @@ def _mention(mention: Mention, document: Document, own_words: bool) -> dict[str,
         kind=mention.kind,
         number=mention.number,
         attributes=dict(mention.attributes) if mention.attributes else None,
-        words=mention.words if own_words and mention.words else None,
+        words=list(mention.words) if own_words and mention.words else None,
     )
 
 
@@ -88,7 +100,7 @@ def _sentence(sentence: Sentence, document: Document) -> dict[str, Any]:
 def _word(word: Word, text: str) -> list[Any]:
     """Offsets, then the text if they do not give it, then the parents by which a zero is scored."""
     if word.empty and word.syntax and word.syntax.deps:
-        return [word.start, word.end, word.text, word.syntax.deps]
+        return [word.start, word.end, word.text, list(map(list, word.syntax.deps))]
     if word.text != text[word.start : word.end]:
         return [word.start, word.end, word.text]
     return [word.start, word.end]

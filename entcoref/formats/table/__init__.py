@@ -1,0 +1,1 @@
+"""CSV and TSV: read as a document a row, and written as a mention a row."""
