@@ -38,23 +38,34 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", EntcorefWarning)
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
-            arguments.run(arguments)
+            status = arguments.run(arguments) or 0
             sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes standard output again on exit, which would complain once more.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
+        return 0
     except EntcorefError as error:
         _say(str(error))
         return 1
     except OSError as error:
-        _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        name = error.filename
+        try:
+            sys.stdout.flush()
+        except OSError:
+            name = name or "standard output"
+            _drop_output()
+        _say(f"{name}: {error.strerror}" if name else str(error))
         return 1
     except KeyboardInterrupt:
         return 130
     finally:
         log.removeHandler(handler)
         signal.signal(signal.SIGTERM, on_term)
-    return 0
+    return status
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again on exit, which would complain once more."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -2,21 +2,17 @@
 
 import argparse
 import io
-import logging
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable
+from contextlib import ExitStack
 
 from entcoref import formats
+from entcoref.cli.inputs import Inputs
+from entcoref.cli.overwriting import protect_inputs
 from entcoref.document import Document
-from entcoref.errors import FormatError
-from entcoref.formats.decoding import decode
+from entcoref.files import naming
 
-log = logging.getLogger(__name__)
-
-_FOLDER_NOTES = ("README", "LICENSE", "LICENCE")
+STANDARD_OUTPUT = "standard output"
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +27,17 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_record_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--text-field", metavar="NAME", help="the key or column with the text (default: text)")
+    add("--id-field", metavar="NAME", help="the key or column with the id (default: id)")
+    add(
+        "--skip-bad",
+        action="store_true",
+        help="report and skip a record or a file that cannot be read, then exit with status 3",
+    )
+
+
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     parser.add_argument(
@@ -40,11 +47,12 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_inputs(inputs: Iterable[str], arguments: argparse.Namespace) -> Iterator[Document]:
-    """The documents of files, folders and `-`. Missing files are reported before any is read."""
-    output = getattr(arguments, "output", None)
-    files = [each for name in inputs for each in _files(name, arguments.input_format, output)]
-    return (document for file, id in files for document in _read(file, id, arguments))
+def open_inputs(arguments: argparse.Namespace) -> Inputs:
+    """The inputs of a command that writes documents, once it is sure that none will be lost."""
+    format = output_format(arguments)
+    inputs = Inputs(arguments.inputs, arguments)
+    protect_inputs(inputs, arguments, format)
+    return inputs
 
 
 def output_format(arguments: argparse.Namespace) -> str:
@@ -58,60 +66,15 @@ def output_format(arguments: argparse.Namespace) -> str:
 
 def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
     """Write documents to `-o` or to standard output."""
-    format = output_format(arguments)
     if arguments.output not in (None, "-"):
-        formats.write(documents, arguments.output, format)
+        formats.write(documents, arguments.output, arguments.format)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, the formats are UTF-8
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    formats.dump(documents, sys.stdout, format)
-
-
-def _files(name: str, format: str | None, output: str | None) -> list[tuple[str, str | None]]:
-    """The files that an input stands for. Those in a folder come with their place in it."""
-    path = Path(name)
-    if name != "-" and not path.exists():
-        raise FormatError(f"{name}: no such file or folder")
-    if name == "-" or not path.is_dir():
-        return [(name, None)]
-    written = Path(output).resolve() if output else None
-    visible = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and file.resolve() != written
-        and not _is_standard_output(file)
-    ]
-    known = [
-        (file, found) for file in visible if (found := formats.format_of(file)) in formats.READERS
-    ]
-    if format:
-        chosen = [file for file, found in known if found == format] or visible
-    else:
-        # A corpus folder has its README.md and LICENSE.txt beside the data.
-        annotated = any(found != "text" for _, found in known)
-        chosen = [f for f, _ in known if not (annotated and f.stem.upper() in _FOLDER_NOTES)]
-    if not chosen:
-        raise FormatError(f"{name}: has no file with a known extension; try --input-format")
-    if skipped := sorted({*visible} - {*chosen}):
-        log.info(
-            "%s: leaving out %d other file(s), such as %r", name, len(skipped), skipped[0].name
-        )
-    return [(str(file), file.relative_to(path).with_suffix("").as_posix()) for file in chosen]
-
-
-def _is_standard_output(file: Path) -> bool:
-    """`entcoref convert . > out.jsonl` would otherwise read its own output for ever."""
-    return os.path.samestat(file.stat(), os.fstat(1))
-
-
-def _read(name: str, id: str | None, arguments: argparse.Namespace) -> Iterator[Document]:
-    format, encoding, lenient = arguments.input_format, arguments.encoding, arguments.lenient
-    if name == "-":
-        lines = decode(sys.stdin.buffer, "<stdin>", encoding)
-        return formats.parse(lines, format or "text", "<stdin>", lenient=lenient)
-    documents = formats.read(name, format, encoding=encoding, lenient=lenient)
-    if id and (format or formats.format_of(name)) == "text":  # subfolders can repeat a file name
-        return (replace(document, id=id) for document in documents)
-    return documents
+    with naming(STANDARD_OUTPUT), ExitStack() as stack:
+        stream = sys.stdout
+        # With PYTHONUNBUFFERED, a write that only partly fits on the disk is cut without an error.
+        if isinstance(getattr(stream, "buffer", None), io.FileIO):
+            lines = open(stream.fileno(), "w", 1, "utf-8", newline="", closefd=False)  # noqa: SIM115
+            stream = stack.enter_context(lines)
+        formats.dump(documents, stream, output_format(arguments))

@@ -7,6 +7,8 @@ from itertools import chain, islice
 
 from entcoref.cli import options
 from entcoref.cli.model_options import add_model_options, load_resolver
+from entcoref.cli.overwriting import protect
+from entcoref.errors import FormatError
 from entcoref.progress import progress_bar
 
 
@@ -14,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or -")
     options.add_output_options(parser)
     options.add_input_options(parser)
+    options.add_record_options(parser)
     add_model_options(parser)
     parser.add_argument(
         "--gold-mentions", action="store_true", help="link the input's own mentions, and find none"
@@ -21,19 +24,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--add-zeros", action="store_true", help="add empty nodes for dropped subjects to CoNLL-U"
     )
-    parser.add_argument("--kb", metavar="FILE", help="link entities to this list, in JSON Lines")
+    parser.add_argument(
+        "--kb", metavar="FILE", help="link entities to this list: JSON Lines, in --encoding"
+    )
 
 
-def run(arguments: argparse.Namespace) -> None:
-    # Mistakes in the arguments are found before the model is loaded, or downloaded.
-    options.output_format(arguments)
-    documents = options.read_inputs(arguments.inputs, arguments)
-    first = list(islice(documents, 1))
+def run(arguments: argparse.Namespace) -> int:
+    # Mistakes in the arguments and the input are found before the model is loaded, or downloaded.
+    protect(arguments.output, arguments.kb)
+    inputs = options.open_inputs(arguments)
+    for each in inputs.preview():
+        if arguments.gold_mentions and not each.words and each.text.strip():
+            raise FormatError(f"{each.id}: raw text has no gold mentions; give annotated input")
+    documents = iter(inputs)
+    first = list(islice(documents, 1))  # of a pipe, only this can be checked
     knowledge = None
     if arguments.kb:
         from entcoref.linking import KnowledgeBase
 
-        knowledge = KnowledgeBase.read(arguments.kb)
+        knowledge = KnowledgeBase.read(arguments.kb, arguments.encoding)
     resolver = load_resolver(arguments)
     with ExitStack() as stack:
         shares_terminal = not arguments.output and sys.stdout.isatty()
@@ -46,3 +55,4 @@ def run(arguments: argparse.Namespace) -> None:
             progress=bar,
         )
         options.write_output(map(knowledge.link, resolved) if knowledge else resolved, arguments)
+    return inputs.status()

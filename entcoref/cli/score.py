@@ -10,14 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from entcoref import formats
-from entcoref.cli.options import add_input_options, read_inputs
+from entcoref.cli.inputs import Inputs
+from entcoref.cli.options import STANDARD_OUTPUT, add_input_options
+from entcoref.cli.overwriting import protect
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, FormatError, ScoreError
 from entcoref.evaluation import score_tables
 from entcoref.evaluation.folders import ANNOTATED, pair_files
 from entcoref.evaluation.matching import MATCHES, ZERO_MATCHES
 from entcoref.evaluation.scorer import Scores, macro_average, score
-from entcoref.files import replacing
+from entcoref.files import naming, replacing
+from entcoref.formats.source import spelled_out
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,13 +48,16 @@ def run(arguments: argparse.Namespace) -> None:
     finally:
         if collecting:
             gc.enable()
-    print(json.dumps(report) if arguments.json else "\n".join(_lines(report)))
+    with naming(STANDARD_OUTPUT):
+        print(json.dumps(report) if arguments.json else "\n".join(_lines(report)))
 
 
 def _whole_report(arguments: argparse.Namespace) -> dict[str, Any]:
     folders = arguments.key.is_dir()
     if arguments.html and folders:
         raise ScoreError("--html shows one corpus; give KEY and RESPONSE as files")
+    if arguments.html:
+        protect(arguments.html.absolute(), arguments.key, arguments.response, arguments.against)
     corpora = _score_all(arguments, arguments.response, arguments.html)
     reports = {name: _report(scores, arguments) for name, scores in corpora.items()}
     if folders:
@@ -75,20 +81,22 @@ def _score_all(
     files = {"": (arguments.key, responses)}
     if responses.is_dir():
         files = pair_files(arguments.key, responses)
-    return {name: _score_files(arguments, *pair, page) for name, pair in files.items()}
+    return {spelled_out(name): _score_files(arguments, *pair, page) for name, pair in files.items()}
 
 
 def _score_files(
     arguments: argparse.Namespace, key: Path, response: Path, page: Path | None
 ) -> Scores:
-    key_format = arguments.input_format or formats.format_of(key)
+    key_format = arguments.input_format or formats.format_of(key, general=True)
     if key_format not in ANNOTATED:
         raise FormatError(
             f"{key}: a key must be in a format with annotation; "
             f"name it with --input-format ({', '.join(ANNOTATED)})"
         )
-    own_format = arguments.input_format or formats.format_of(response)
+    own_format = arguments.input_format or formats.format_of(response, general=True)
     keys = _read(key, key_format, arguments)
+    if key_format == "e2e" and response.suffix.lower() == ".json" and _is_e2e(response, arguments):
+        own_format = key_format
     responses = _read(response, own_format if own_format in ANNOTATED else key_format, arguments)
     settings = {"singletons": arguments.singletons, "zero_match": arguments.zero_match}
     try:
@@ -102,7 +110,16 @@ def _score_files(
 
 def _read(path: Path, format: str | None, arguments: argparse.Namespace) -> list[Document]:
     options = argparse.Namespace(**vars(arguments) | {"input_format": format})
-    return list(read_inputs([str(path)], options))
+    return list(Inputs([str(path)], options))
+
+
+def _is_e2e(path: Path, arguments: argparse.Namespace) -> bool:
+    """The systems that write this format often call the file `.json`."""
+    options = argparse.Namespace(**vars(arguments) | {"input_format": "e2e"})
+    try:
+        return any(Inputs([str(path)], options).preview())
+    except FormatError:
+        return False
 
 
 def _write_page(
