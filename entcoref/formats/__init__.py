@@ -77,7 +77,7 @@ def read_from(file: Any, origin: Origin, format: str | None, encoding: str) -> I
     name = origin.name
     try:
         with ExitStack() as stack:
-            stream = file if hasattr(file, "read") else stack.enter_context(open(file, "rb"))
+            stream: Any = file if hasattr(file, "read") else stack.enter_context(open(file, "rb"))
             format = format or input_format(name)
             if isinstance(stream.read(0), str):
                 lines = checked_lines(stream, name)
