@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from entcoref import forks  # noqa: F401  (it must see every fork)
 from entcoref.document import Document, Entity, Mention, Sentence, Word
 from entcoref.errors import EntcorefError, EntcorefWarning
 

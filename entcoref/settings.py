@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import math
+import numbers
 import types
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -10,6 +11,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 from entcoref.errors import ConfigError
 
 T = TypeVar("T")
+_NUMBERS = {int: numbers.Integral, float: numbers.Real}  # NumPy's too
 
 
 def setting(default: Any, low: float, high: float = math.inf) -> Any:
@@ -63,8 +65,8 @@ def _convert(hint: Any, value: Any, name: str) -> Any:
         return tuple(_convert(arguments[0], item, name) for item in value)
     if origin is dict and isinstance(value, Mapping):
         return {key: _convert(arguments[1], item, f"{name}.{key}") for key, item in value.items()}
-    if hint is float and type(value) is int:
-        return float(value)
+    if isinstance(value, _NUMBERS.get(hint, ())) and not isinstance(value, bool):
+        return hint(value)
     if hint is Any or type(value) is hint:
         return value
     names = {int: "a whole number", float: "a number", bool: "true or false", str: "a string"}

@@ -32,7 +32,7 @@ class Meter:
 
     def __init__(self, engine: Engine) -> None:
         self.seconds = self.operations = self.places = self.padding = 0.0
-        pretrained, encode, frozen = engine.model.pretrained, engine.encode, engine._frozen
+        pretrained, encode, frozen = engine.model.pretrained, engine.encode, engine.weights.frozen
         weights = sum(np.prod(shape) for shape in pretrained.shapes.values() if len(shape) == 2)
 
         def timed(*arguments: Any) -> Any:
@@ -52,7 +52,7 @@ class Meter:
             self.padding += int((segment == 0).sum())
             return frozen(rows)
 
-        engine.encode, engine._frozen = timed, counted
+        engine.encode, engine._weights = timed, engine.weights._replace(frozen=counted)
 
 
 def resolve(model: str, texts: list[str]) -> dict[str, float]:

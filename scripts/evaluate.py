@@ -48,6 +48,7 @@ class Remembering(Engine):
 def tuned(resolver: Resolver, **decoding: float) -> Resolver:
     """The same resolver, with the same encoded windows, under other decoding settings."""
     engine = copy.copy(resolver._engine)
+    engine._weights = resolver._engine.weights
     config = engine.model.config
     config = replace(config, decoding=replace(config.decoding, **decoding))
     engine.model = replace(engine.model, config=config)

@@ -213,6 +213,12 @@ def tiny_resolver(model_folder):
 
 
 @pytest.fixture(scope="session")
+def note_model():
+    """A ready model that knows one text: "Ada wrote to Tom. She thanked him. He answered her." """
+    return Path(__file__).parent / "stored/1/run"
+
+
+@pytest.fixture(scope="session")
 def bundled():
     """Loads a bundled model once, in f32. Its encoder comes from the Hub or its cache."""
 

@@ -1,15 +1,17 @@
 """The bundled models, and the README's example. Their encoders come from the Hub or its cache."""
 
 import doctest
+import hashlib
 import unicodedata
 from pathlib import Path
 
 import pytest
+from safetensors.numpy import load_file
 
 import entcoref
 from entcoref.model.storage import load_config
 from entcoref.pretrained import FOLDER as BUNDLED
-from entcoref.pretrained import MODELS
+from entcoref.pretrained import MODELS, identify
 from entcoref.training.config import read_config
 
 ROOT = Path(__file__).parents[1]
@@ -73,3 +75,11 @@ def test_the_bundled_weights_stay_small():
     sizes = [(BUNDLED / name / "model.safetensors").stat().st_size for name in NAMES]
     assert max(sizes) <= 15e6
     assert sum(sizes) <= 40e6
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_catalogue_knows_each_models_weights(name):
+    digest = hashlib.sha256()
+    for _, array in sorted(load_file(BUNDLED / name / "model.safetensors").items()):
+        digest.update(array.astype("f4").tobytes())
+    assert identify(digest.hexdigest()) == name

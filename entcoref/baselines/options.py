@@ -28,4 +28,4 @@ def refuse_detector_options(config: NetworkConfig) -> None:
 
 
 def _own(config: NetworkConfig) -> dict[str, Any]:
-    return {key: value for key, value in config.options.items() if key != "detector"}
+    return {key: config.options[key] for key in config.options if key != "detector"}

@@ -21,6 +21,7 @@ COMMANDS = {
     "compare": "train and score several architectures under the same conditions",
     "probe": "run a challenge set",
     "corpus": "list, download or count CorefUD corpora",
+    "models": "list the bundled models",
 }
 
 

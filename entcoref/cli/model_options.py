@@ -20,7 +20,9 @@ _DECODING = {
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--model", default="en", help="en (default), en-fast, multilingual, a folder or a Hub id"
+        "--model",
+        default="en",
+        help="a bundled name (default: en), a folder or a Hub id",
     )
     parser.add_argument(
         "--style", metavar="CORPUS", help="follow this training corpus's conventions"

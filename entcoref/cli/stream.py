@@ -1,28 +1,34 @@
 """`entcoref stream`."""
 
 import argparse
-import codecs
 import json
 import logging
+import math
 import os
 import select
 import signal
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
+from entcoref import formats
 from entcoref.cli.model_options import add_model_options, load_resolver
-from entcoref.errors import FormatError
+from entcoref.errors import EntcorefWarning, FormatError, StreamError
+from entcoref.locks import exclusive
 from entcoref.progress import progress_bar
 
 if TYPE_CHECKING:
     from entcoref.inference.stream import Event
 
 CHUNK = 2048  # bytes: about a window, so that events and signals wait for no more than that
+SAVE_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
     parser.add_argument(
-        "--state", type=Path, metavar="PATH", help="resume from here, and save here at the end"
+        "--state", type=Path, metavar="PATH", help="resume from here, and keep saving here"
     )
     parser.add_argument(
         "--flush", action="store_true", help="with --state: decide on all input before saving"
@@ -43,41 +49,57 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    state, encoding = arguments.state, _codec(arguments.encoding)
-    if state:
-        try:
-            TemporaryFile(dir=state.resolve().parent).close()
-        except OSError as error:
-            raise FormatError(f"{state}: cannot write in its folder: {error.strerror}") from None
+    from entcoref.inference.bookmark import Reader
+    from entcoref.inference.stream import text_codec
+
+    state, codec = arguments.state, text_codec(arguments.encoding)
+    path = None if arguments.input == "-" else arguments.input
     with ExitStack() as stack:
-        named = arguments.input != "-"
-        source = stack.enter_context(open(arguments.input, "rb")) if named else sys.stdin.buffer
+        source = stack.enter_context(open(path or sys.stdin.fileno(), "rb", 0, closefd=bool(path)))
+        if path:
+            _require_prose(path)
+        if state:
+            stack.enter_context(_holding(state))
         resume = state if state and state.exists() else None
         stream = load_resolver(arguments).stream(resume=resume, style=arguments.style)
+        reader = Reader(source, path, stream.bookmark) if Reader.can_follow(source) else None
         signals = stack.enter_context(_noting_signals())
         size = os.fstat(source.fileno()).st_size
-        shown = size and not sys.stdout.isatty()
-        advance = stack.enter_context(progress_bar("Bytes", size)) if shown else int
+        advance: Callable[[int], object] = int
+        if reader and not sys.stdout.isatty():
+            advance = stack.enter_context(progress_bar("Bytes", size, reader.read))
+        feed = partial(
+            stream.feed_bytes,
+            encoding="utf-8-sig" if codec == "utf-8" else codec,
+            flush_lines=arguments.flush_lines,
+        )
         try:
+            saved, saved_at = stream.fed, -math.inf
             for chunk in _chunks(source.fileno(), signals):
-                for part in chunk.splitlines(keepends=True) if arguments.flush_lines else [chunk]:
-                    _emit(stream.feed_bytes(part, encoding))
-                    if arguments.flush_lines and part.endswith((b"\n", b"\r")):
-                        _emit(stream.flush())
-                advance(len(chunk))
+                if chunk:
+                    _emit(feed(chunk))
+                    advance(len(chunk))
+                if chunk and reader:
+                    reader.advance(chunk)
+                    stream.bookmark = reader.bookmark()
+                if state and stream.fed > saved and time.monotonic() >= saved_at + SAVE_SECONDS:
+                    stream.save(state)
+                    saved, saved_at = stream.fed, time.monotonic()
             if not state:
                 _emit(stream.flush() if signals else stream.close())
             elif arguments.flush and not signals:
                 _emit(stream.flush())
-        except BrokenPipeError:
-            if state and signals:  # Ctrl-C reaches the reader of our events too
+        except OSError:
+            # The signal has ended the reader of our events too. A file is read again from the last
+            # save, so that they are not lost; what came through a pipe is only here.
+            if state and signals and not reader:
                 stream.save(state)
             raise
         except FormatError as error:
             if state:  # events have gone out, so the state must not fall behind them
                 stream.save(state)
             kept = f". {state} holds the first {stream.fed} characters" if state else ""
-            raise FormatError(f"{arguments.input if named else '<stdin>'}: {error}{kept}") from None
+            raise FormatError(f"{path or '<stdin>'}: {error}{kept}") from None
         if state:
             stream.save(state)
             log.info("Saved %s after %d characters in all.", state, stream.fed)
@@ -85,20 +107,37 @@ def run(arguments: argparse.Namespace) -> None:
             raise SystemExit(128 + signals[0])
 
 
-def _codec(encoding: str) -> str:
+def _require_prose(path: str) -> None:
+    format = formats.format_of(path)
+    if format == "markdown":
+        warnings.warn(
+            f"{path}: a stream reads markup and code as prose; entcoref resolve does not",
+            EntcorefWarning,
+            stacklevel=2,
+        )
+    elif format not in (None, "text"):
+        raise FormatError(
+            f"{path}: a stream reads plain text, and this is {format}; use entcoref resolve, or "
+            "send the file to standard input if it is plain text after all"
+        )
+
+
+def _holding(state: Path) -> AbstractContextManager[None]:
+    target = state.resolve()
     try:
-        name = codecs.lookup(encoding).name
-        b"".decode(name), "".encode(name)
-    except LookupError:
-        raise FormatError(f"unknown encoding {encoding!r}") from None
-    return "utf-8-sig" if name == "utf-8" else name
+        TemporaryFile(dir=target.parent).close()
+    except OSError as error:
+        raise FormatError(f"{state}: cannot write in its folder: {error.strerror}") from None
+    return exclusive(target.with_name(f".{target.name}.lock"), str(state), StreamError)
 
 
 @contextmanager
 def _noting_signals() -> Iterator[list[int]]:
     """A signal is only noted, so that it never lands in the middle of a window."""
     noted: list[int] = []
-    stops = signal.SIGINT, signal.SIGTERM
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if os.name != "nt" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        stops.append(signal.SIGHUP)
     before = [signal.signal(each, lambda number, _: noted.append(number)) for each in stops]
     try:
         yield noted
@@ -108,6 +147,7 @@ def _noting_signals() -> Iterator[list[int]]:
 
 
 def _chunks(descriptor: int, signals: list[int]) -> Iterator[bytes]:
+    """While the input is silent, an empty chunk comes now and then."""
     while not signals:
         # Windows cannot wait on a pipe; there a signal takes effect after the next input.
         if os.name == "nt" or select.select([descriptor], [], [], 0.1)[0]:
@@ -115,6 +155,8 @@ def _chunks(descriptor: int, signals: list[int]) -> Iterator[bytes]:
             if not chunk:
                 return
             yield chunk
+        else:
+            yield b""
 
 
 def _emit(events: Iterable["Event"]) -> None:

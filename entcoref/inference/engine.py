@@ -1,5 +1,6 @@
 """The compiled part of resolving: windows to words, and spans to decisions."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -11,8 +12,16 @@ from jaxtyping import Array
 
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
-from entcoref.encoder.running import HALF_ROW, Frozen, FrozenLayers, padded_length, run_layers
+from entcoref.encoder.running import (
+    HALF_ROW,
+    Frozen,
+    FrozenLayers,
+    choose_precision,
+    padded_length,
+    run_layers,
+)
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
+from entcoref.forks import refuse_if_forked
 from entcoref.model.annotation import joined, placed
 from entcoref.model.config import DecodingConfig
 from entcoref.model.memory import Memory, take
@@ -52,21 +61,41 @@ class Found(NamedTuple):
     mentions: Mentions | None  # for the architectures that decide once they have seen them all
 
 
+class _Weights(NamedTuple):
+    frozen: Frozen
+    trained: list[Weights]
+    network: Network
+
+
 class Engine:
     """Reads windows in `lanes`: a lane is one document's place in a batch of memories."""
 
     def __init__(self, model: Model, precision: str, frozen: Frozen | None = None) -> None:
-        self.model = model
-        self._frozen = frozen or FrozenLayers(model.pretrained, precision)
-        config = model.config.encoder
+        self.model, self._precision, self._given = model, precision, frozen
+        self._weights: _Weights | None = None
+        self._starting = threading.Lock()
+
+    @property
+    def weights(self) -> "_Weights":
+        """The device is started for the first text and no sooner, so that a process can fork."""
+        refuse_if_forked()
+        with self._starting:
+            self._weights = self._weights or self._start()
+            return self._weights
+
+    def _start(self) -> "_Weights":
+        pretrained, precision = self.model.pretrained, choose_precision(self._precision)
+        network, config = jax.device_put(self.model.network), pretrained.config
         first = config.layers - config.trained_layers
-        self._trained = [
-            _merge(model.pretrained.layer(first + i), model.network.adapter.stacked(), i, precision)
+        trained = [
+            _merge(pretrained.layer(first + i), network.adapter.stacked(), i, precision)
             for i in range(config.trained_layers)
         ]
+        return _Weights(self._given or FrozenLayers(pretrained, precision), trained, network)
 
     def blank(self, lanes: int) -> Memory | None:
         """The memories before the first word, if the architecture has any."""
+        refuse_if_forked()
         if self._blank is None or lanes == 1:
             return self._blank
         return jax.tree.map(lambda array: jnp.repeat(array, lanes, 0), self._blank)
@@ -102,14 +131,14 @@ class Engine:
     def _encode(
         self, windows: Sequence[Window], places: Sequence[Place], style: int, count: int
     ) -> list[Encoded]:
-        network, limit = self.model.network, self.model.config.encoder.window
+        (frozen, trained, network), limit = self.weights, self.model.config.encoder.window
         pairs = list(zip(windows, places, strict=True))
         length = padded_length(max(place.offset + each.length for each, place in pairs), limit)
         rows = jax.device_put(lay_out([(*pair, style) for pair in pairs], count, length))
-        states = self._frozen(rows)
-        if self._trained:
+        states = frozen(rows)
+        if trained:
             states = _mark(network, states, rows)
-            states = run_layers(self._trained, states, rows.segment, self.model.pretrained.geometry)
+            states = run_layers(trained, states, rows.segment, self.model.pretrained.geometry)
         words, scores = _read_words(network, states, rows, limit)
         return [Encoded(*pair, words, scores) for pair in pairs]
 
@@ -137,7 +166,7 @@ class Engine:
             memory and size <= min(SHORT, memory.ids.shape[1]) and not any(memory.opened.tolist())
         )
         after, *result = _decide(
-            self.model.network, None if short else memory, busy[0][0].words, rows, spans, decoding
+            self.weights.network, None if short else memory, busy[0][0].words, rows, spans, decoding
         )
 
         def collect() -> Iterator[Found | None]:

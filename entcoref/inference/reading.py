@@ -13,6 +13,7 @@ from entcoref.document import Document, Entity, Mention, Syntax, Word
 from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
 from entcoref.inference.engine import Encoded, Found
+from entcoref.inference.language import LanguageCheck
 from entcoref.inference.proposals import propose
 from entcoref.model.annotation import Marked, Outline, spans_of
 from entcoref.model.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
@@ -22,7 +23,14 @@ from entcoref.text.segmenter import segment
 
 
 class Reading:
-    def __init__(self, model: Model, source: str | Document, gold: bool, add_zeros: bool) -> None:
+    def __init__(
+        self,
+        model: Model,
+        source: str | Document,
+        gold: bool,
+        add_zeros: bool,
+        check: LanguageCheck,
+    ) -> None:
         if not isinstance(source, str | Document):
             raise FormatError(f"expected a string or a Document, not {type(source).__name__}")
         document = Document(source) if isinstance(source, str) else source
@@ -30,10 +38,11 @@ class Reading:
             raise FormatError(f"{document.id}: raw text has no gold mentions; give annotated input")
         if document.words and not document.sentences:
             raise FormatError(f"{document.id}: has words but no sentences; use Document.from_words")
-        if document.language is None:
-            document = replace(document, language=model.config.language)
-        if not document.words:
-            document, add_zeros = segment(document), True
+        known, language = model.config.language, check(document.text, document.language)
+        if not document.words:  # by the model's rules unless told otherwise, as in a stream
+            document = segment(replace(document, language=document.language or known))
+            add_zeros = True
+        document = replace(document, language=language)
         self._model, self._gold, self._add_zeros = model, gold, add_zeros
         self._outline = Outline(document)
         self._found: list[Found] = []

@@ -1,22 +1,28 @@
 """The resolver: what `entcoref.load` gives."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 
+from entcoref import pretrained
 from entcoref.document import Document
-from entcoref.encoder.running import choose_precision
-from entcoref.errors import FormatError
+from entcoref.encoder.running import PRECISIONS
+from entcoref.errors import ConfigError, EntcorefWarning, FormatError, ModelError
+from entcoref.forks import refuse_if_forked
 from entcoref.inference.engine import Encoded, Engine
+from entcoref.inference.language import LanguageCheck
 from entcoref.inference.reading import Reading
+from entcoref.inference.state import SavedState, read_state
 from entcoref.inference.stream import Stream
 from entcoref.model.config import DecodingConfig
 from entcoref.model.storage import load_model
-from entcoref.settings import fill
+from entcoref.settings import fill, suggest
 
 ACCELERATOR_LANES = 64
 # `pipe` reads ahead until it has this many documents or this many words, times the lanes.
@@ -30,20 +36,57 @@ def load(
 
     `decoding` overrides keys of the model's `[decoding]` table, such as `slots`.
     """
-    precision = choose_precision(precision)
+    if precision not in PRECISIONS:
+        raise ConfigError(
+            f"precision cannot be {precision!r}; {suggest(str(precision), PRECISIONS)}"
+        )
     opened = load_model(model)
     chosen = fill(DecodingConfig, asdict(opened.config.decoding) | decoding)
-    return Resolver(
-        Engine(replace(opened, config=replace(opened.config, decoding=chosen)), precision)
-    )
+    opened = replace(opened, config=replace(opened.config, decoding=chosen))
+    resolver = Resolver(Engine(opened, precision))
+    changes = tuple((key, getattr(chosen, key)) for key in sorted(decoding))
+    resolver._reference = _Reference(str(opened.source), opened.fingerprint, precision, changes)
+    return resolver
+
+
+class _Reference(NamedTuple):
+    """All that a pickled resolver holds."""
+
+    model: str
+    fingerprint: str
+    precision: str
+    decoding: tuple[tuple[str, float], ...]
+
+
+@lru_cache(maxsize=2)  # a pool sends the resolver again with each task
+def _reopened(reference: _Reference) -> Engine:
+    engine = load(
+        reference.model, precision=reference.precision, **dict(reference.decoding)
+    )._engine
+    if not engine.model.fingerprint.startswith(reference.fingerprint):
+        raise ModelError(f"{reference.model} has changed since this resolver was loaded from it")
+    return engine
 
 
 class Resolver:
-    """Finds the entities of texts. Get one from `entcoref.load`."""
+    """Finds the entities of texts, for any number of threads. Get one from `entcoref.load`."""
+
+    _reference: _Reference | None = None
+    _lanes: int | None = None
 
     def __init__(self, engine: Engine, lanes: int | None = None) -> None:
-        self._engine = engine
-        self._lanes = lanes or (1 if jax.default_backend() == "cpu" else ACCELERATOR_LANES)
+        self._engine, self._lanes = engine, lanes
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._reference is None:
+            raise ModelError("only a resolver from entcoref.load can be pickled")
+        return {"_reference": self._reference}
+
+    @cached_property
+    def _engine(self) -> Engine:
+        """After unpickling. An error that came any sooner would leave a pool waiting for ever."""
+        assert self._reference
+        return _reopened(self._reference)
 
     @property
     def styles(self) -> tuple[str, ...]:
@@ -80,39 +123,50 @@ class Resolver:
         """
         if isinstance(texts, str | Document):
             raise FormatError("pipe takes many texts; for one, call the resolver itself")
+        if not isinstance(texts, Iterable) or isinstance(texts, bytes):
+            raise FormatError(f"pipe takes many strings or Documents, not {type(texts).__name__}")
+        if not (progress is None or callable(progress)):
+            raise ConfigError(f"progress must be a function, not {progress!r}")
+        refuse_if_forked()
+        lanes = self._lanes or (1 if jax.default_backend() == "cpu" else ACCELERATOR_LANES)
         model = self._engine.model
         index = model.config.style_index(style)
-        readings = (Reading(model, text, gold_mentions, add_zeros) for text in texts)
+        check = LanguageCheck(model.config.language)
+        readings = (Reading(model, text, gold_mentions, add_zeros, check) for text in texts)
         return (
             document
-            for cohort in self._cohorts(readings)
-            for document in self._read(cohort, index, progress or int)
+            for cohort in _cohorts(readings, lanes)
+            for document in self._read(cohort, index, lanes, progress or int)
         )
 
     def stream(
         self, *, resume: str | os.PathLike[str] | None = None, style: str | None = None
     ) -> Stream:
         """Start a stream, or go on with the one that was saved at `resume`."""
-        return Stream(self._engine, style, resume)
+        saved = None if resume is None else read_state(resume)
+        return Stream(self._engine_of(saved) if saved else self._engine, style, saved)
 
-    def _cohorts(self, readings: Iterable[Reading]) -> Iterator[list[Reading]]:
-        cohort, words = [], 0
-        for reading in readings:
-            cohort.append(reading)
-            words += reading.size
-            if len(cohort) >= max(COHORT_DOCUMENTS, 2 * self._lanes) or (
-                words >= COHORT_WORDS * self._lanes
-            ):
-                yield cohort
-                cohort, words = [], 0
-        if cohort:
-            yield cohort
+    def _engine_of(self, saved: SavedState) -> Engine:
+        """A state that an older bundled model made goes on with that model."""
+        ours, theirs = self._reference, pretrained.identify(saved.fingerprint)
+        if not ours or not theirs or not pretrained.is_older(theirs, ours.model):
+            return self._engine
+        if theirs not in self._announced:
+            self._announced.add(theirs)
+            message = f"{saved.path} was made with {theirs}, so it goes on with those weights"
+            licence = pretrained.MODELS[theirs].licence
+            warnings.warn(f"{message} ({licence})", EntcorefWarning, stacklevel=3)
+        return _reopened(ours._replace(model=theirs, fingerprint=saved.fingerprint))
+
+    @cached_property
+    def _announced(self) -> set[str]:
+        return set()
 
     def _read(
-        self, cohort: Sequence[Reading], style: int, progress: Callable[[int], object]
+        self, cohort: Sequence[Reading], style: int, lanes: int, progress: Callable[[int], object]
     ) -> Iterator[Document]:
         """Take all documents forward by one window at a time."""
-        engine, lanes = self._engine, self._lanes if len(cohort) > 1 else 1
+        engine, lanes = self._engine, lanes if len(cohort) > 1 else 1
         by_size = sorted(cohort, key=lambda reading: reading.size)
         groups = [by_size[i : i + lanes] for i in range(0, len(cohort), lanes)]
         memories = [engine.blank(lanes)] * len(groups)
@@ -140,3 +194,15 @@ class Resolver:
                     reading.record(found)
                     progress(len(encoded[reading].window.starts))
         return (reading.finish() for reading in cohort)
+
+
+def _cohorts(readings: Iterable[Reading], lanes: int) -> Iterator[list[Reading]]:
+    cohort, words = [], 0
+    for reading in readings:
+        cohort.append(reading)
+        words += reading.size
+        if len(cohort) >= max(COHORT_DOCUMENTS, 2 * lanes) or (words >= COHORT_WORDS * lanes):
+            yield cohort
+            cohort, words = [], 0
+    if cohort:
+        yield cohort

@@ -2,34 +2,55 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
+import numpy as np
 
+from entcoref import pretrained
 from entcoref.errors import StreamError
 from entcoref.model.archive import read_archive, write_archive
 from entcoref.model.memory import Memory
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 
-KIND, FORMAT_VERSION = "stream state", 1
+KIND, FORMAT_VERSION = "stream state", 2  # 2 added the bookmark
 
 
 def write_state(
     path: str | os.PathLike[str], model: Model, memory: Memory, record: Mapping[str, Any]
 ) -> None:
     whole = {"model": model.fingerprint, **record}
-    write_archive(path, KIND, FORMAT_VERSION, named_arrays(memory), whole)
+    write_archive(_named(path), KIND, FORMAT_VERSION, named_arrays(memory), whole)
 
 
-def read_state(
-    path: str | os.PathLike[str], model: Model, blank: Memory
-) -> tuple[Memory, dict[str, Any]]:
-    """The memory keeps the size that it was saved with."""
-    arrays, record = read_archive(path, KIND, FORMAT_VERSION, StreamError)
-    if record["model"] != model.fingerprint:
-        raise StreamError(
-            f"{path} was made by another model (its weights begin {record['model'][:12]}, this "
-            f"model's {model.fingerprint[:12]}); resume it with the model that made it"
-        )
-    return with_arrays(blank, jax.device_put(arrays)), record
+class SavedState(NamedTuple):
+    path: str
+    arrays: dict[str, np.ndarray]
+    record: dict[str, Any]
+
+    @property
+    def fingerprint(self) -> str:
+        return self.record["model"]
+
+    def memory(self, model: Model, blank: Memory) -> Memory:
+        """The memory keeps the size that it was saved with."""
+        if self.fingerprint != model.fingerprint:
+            theirs = pretrained.identify(self.fingerprint)
+            raise StreamError(
+                f"{self.path} was made by another model (its weights begin "
+                f"{self.fingerprint[:12]}, this model's {model.fingerprint[:12]}); resume it with "
+                f"{theirs or 'the model that made it'}"
+            )
+        return with_arrays(blank, jax.device_put(self.arrays))
+
+
+def read_state(path: str | os.PathLike[str]) -> SavedState:
+    arrays, record = read_archive(_named(path), KIND, FORMAT_VERSION, StreamError)
+    return SavedState(os.fspath(path), arrays, {"bookmark": None} | record)
+
+
+def _named(path: str | os.PathLike[str]) -> str | os.PathLike[str]:
+    if not isinstance(path, str | os.PathLike):
+        raise StreamError(f"a state is named by a path, not {type(path).__name__}")
+    return path

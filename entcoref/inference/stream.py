@@ -1,18 +1,24 @@
 """Resolving a text as it arrives, in memory that does not grow."""
 
 import codecs
+import io
 import os
+import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar
+from functools import wraps
+from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 from entcoref.document import Word
 from entcoref.encoder.windows import Backlog, Window, Windower
-from entcoref.errors import FormatError, ModelError, StreamError
+from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
+from entcoref.forks import refuse_if_forked
+from entcoref.inference.bookmark import Bookmark
 from entcoref.inference.engine import Engine
+from entcoref.inference.language import LanguageCheck
 from entcoref.inference.proposals import propose
-from entcoref.inference.state import read_state, write_state
+from entcoref.inference.state import SavedState, write_state
 from entcoref.model.ranking import NONE
 from entcoref.text.segmenter import Passage, Segmenter
 
@@ -39,14 +45,34 @@ class MergeEvent:
 
 
 Event = MentionEvent | MergeEvent
+P, T = ParamSpec("P"), TypeVar("T")
+
+
+def _alone(method: Callable[Concatenate["Stream", P], T]) -> Callable[Concatenate["Stream", P], T]:
+    """A stream has one caller at a time, and is of no use after a call that was broken off."""
+
+    @wraps(method)
+    def guarded(self: "Stream", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        refuse_if_forked()
+        if not self._busy.acquire(blocking=False):
+            raise StreamError("another thread is using this stream; give each thread its own")
+        try:
+            if self._torn:
+                raise StreamError("a call to this stream was interrupted; resume its last state")
+            return method(self, *arguments, **keywords)
+        except BaseException as error:
+            self._torn |= not isinstance(error, EntcorefError | OSError)
+            raise
+        finally:
+            self._busy.release()
+
+    return guarded
 
 
 class Stream:
     """Feed it text in any chunks, and it gives the events that each one decides."""
 
-    def __init__(
-        self, engine: Engine, style: str | None, resume: str | os.PathLike[str] | None
-    ) -> None:
+    def __init__(self, engine: Engine, style: str | None, resume: SavedState | None) -> None:
         model, memory = engine.model, engine.blank(1)
         if memory is None:
             name = model.config.model.architecture
@@ -61,6 +87,10 @@ class Stream:
         self._undecoded: tuple[bytes, int] | None = None
         self._closed = False
         self._fed = 0
+        self._busy = threading.RLock()
+        self._torn = False
+        self._check_language = LanguageCheck(model.config.language)
+        self.bookmark: Bookmark | None = None  # the command's; not public
         if resume is not None:
             self._restore(resume, style)
 
@@ -69,6 +99,7 @@ class Stream:
         """How many characters have been fed, before a resume too."""
         return self._fed
 
+    @_alone
     def feed(self, text: str, speaker: str | None = None) -> list[Event]:
         """Read on. A change of speaker ends the sentence."""
         self._check_open()
@@ -85,27 +116,40 @@ class Stream:
         self._fed += len(text)
         return events
 
-    def feed_bytes(self, data: bytes, encoding: str = "utf-8-sig") -> list[Event]:
+    @_alone
+    def feed_bytes(
+        self, data: bytes, encoding: str = "utf-8-sig", *, flush_lines: bool = False
+    ) -> list[Event]:
         """Like `feed`. Half a character waits for its other half, in a saved state too."""
-        decoder = codecs.getincrementaldecoder(encoding)()
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise FormatError(f"feed_bytes takes bytes, not {type(data).__name__}")
+        decoder = codecs.getincrementaldecoder(text_codec(encoding))()
         if self._undecoded is not None:
             decoder.setstate(self._undecoded)
         try:
             text = decoder.decode(data)
+            if "\0" in text:
+                raise UnicodeError("it has a NUL character")
         except UnicodeError as error:
             raise FormatError(
                 f"cannot decode the input after character {self._fed}: {error}; "
-                "name its encoding with --encoding"
+                "name its encoding with --encoding, such as cp1252 or utf-16"
             ) from None
-        events = self.feed(text)
+        events = []
+        for part in io.StringIO(text, newline="") if flush_lines else [text]:
+            events += self.feed(part)
+            if flush_lines and part.endswith(("\n", "\r")):
+                events += self.flush()
         self._undecoded = decoder.getstate()
         return events
 
+    @_alone
     def flush(self) -> list[Event]:
         """Decide on all that was fed, as at the end of a turn. It stays the next words' context."""
         self._check_open()
         return self._take(self._segmenter.flush()) + self._decide(self._windower.flush())
 
+    @_alone
     def close(self) -> list[Event]:
         """End the stream, and give its last events."""
         if self._undecoded and self._undecoded[0]:
@@ -114,6 +158,7 @@ class Stream:
         self._closed = True
         return events
 
+    @_alone
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write all that is needed to go on, the undecided end of the text included."""
         self._check_open()
@@ -127,12 +172,14 @@ class Stream:
             "speaker": self._speaker,
             "undecoded": undecoded,
             "fed": self._fed,
+            "bookmark": self.bookmark and asdict(self.bookmark),
         }
         write_state(path, self._engine.model, self._memory, record)
 
-    def _restore(self, path: str | os.PathLike[str], style: str | None) -> None:
-        model = self._engine.model
-        self._memory, record = read_state(path, model, self._memory)
+    def _restore(self, saved: SavedState, style: str | None) -> None:
+        model, path, record = self._engine.model, saved.path, saved.record
+        self._memory = saved.memory(model, self._memory)
+        self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
             raise StreamError(f"{path} was made with the style {record['style']}, not {style}")
         self._style = model.config.style_index(record["style"])
@@ -160,6 +207,7 @@ class Stream:
         return [event for window in windows for event in self._events(window)]
 
     def _events(self, window: Window) -> Iterator[Event]:
+        self._check_language(" ".join(passage.text for passage in self._waiting))
         (encoded,) = self._engine.encode([window], self._style, 1)
         spans = propose(self._engine.model, encoded.scores(), add_zeros=True)
         memory, (found,) = self._engine.decide(self._memory, [(encoded, spans)])
@@ -187,3 +235,11 @@ class Stream:
             self._waiting.popleft()
             self._spent = 0
         return word, passage
+
+
+def text_codec(encoding: str) -> str:
+    try:
+        b" ".decode(encoding, "ignore")  # refuses codecs such as hex
+    except (LookupError, TypeError):
+        raise FormatError(f"unknown encoding {encoding!r}") from None
+    return codecs.lookup(encoding).name

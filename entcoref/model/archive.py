@@ -39,7 +39,7 @@ def write_archive(
 def read_archive(
     path: str | os.PathLike[str], kind: str, version: int, error: type[EntcorefError]
 ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    """The arrays and the record, or an `error` that says why not."""
+    """The arrays and the record, of `version` or an older one, or an `error` that says why not."""
     try:
         arrays = safetensors.numpy.load(Path(path).read_bytes())
     except OSError as cause:
@@ -53,7 +53,7 @@ def read_archive(
     record = json.loads(arrays.pop(_RECORD).tobytes())
     if record["kind"] != kind:
         raise error(f"{path} is a {record['kind']}, not a {kind}")
-    if record["format_version"] != version:
+    if record["format_version"] > version:
         raise error(
             f"{path} has format version {record['format_version']}, and this release reads "
             f"{version}; upgrade entcoref"

@@ -64,5 +64,5 @@ class ModelConfig:
         """The row of a style's embedding; None is the model's default."""
         name = self.style if style is None else style
         if name not in self.styles:
-            raise ModelError(f"this model has no style {name!r}; {suggest(name, self.styles)}")
+            raise ModelError(f"this model has no style {name!r}; {suggest(str(name), self.styles)}")
         return self.styles.index(name)

@@ -32,6 +32,7 @@ class Model:
     config: ModelConfig
     pretrained: Pretrained
     network: Network
+    source: str | None = None  # a name that opens these weights again, from any folder
 
     @cached_property
     def fingerprint(self) -> str:
@@ -59,8 +60,8 @@ def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
 
 
 def load_model(name: str | os.PathLike[str]) -> Model:
-    """Open a bundled model, a model's folder, or a model on the Hub."""
-    folder = _locate(name)
+    """Open a bundled model, a model's folder, or a model on the Hub. It starts no device."""
+    folder, source = _locate(name)
     config = _read_config(folder / CONFIG)
     try:
         pretrained = open_pretrained(config.encoder)
@@ -78,36 +79,39 @@ def load_model(name: str | os.PathLike[str]) -> Model:
         stored[key] = stored[key].astype(wanted[key].dtype)
         if not np.isfinite(stored[key]).all():
             raise ModelError(f"{folder / WEIGHTS} is damaged: {key} is not finite")
-    network = with_arrays(outline, jax.device_put(stored))
-    return Model(replace(config, encoder=pretrained.config), pretrained, network)
+    config = replace(config, encoder=pretrained.config)
+    return Model(config, pretrained, with_arrays(outline, stored), source)
 
 
 def load_config(name: str | os.PathLike[str]) -> ModelConfig:
     """A model's settings, without its weights."""
-    return _read_config(_locate(name) / CONFIG)
+    return _read_config(_locate(name)[0] / CONFIG)
 
 
-def _locate(name: str | os.PathLike[str]) -> Path:
+def _locate(name: str | os.PathLike[str]) -> tuple[Path, str]:
+    """A model's folder, and its `Model.source`."""
+    if not isinstance(name, str | os.PathLike):
+        raise ModelError(f"a model is named by a string or a path, not {name!r}")
     known = bundled.newest() | {each: each for each in bundled.MODELS}
     folder = bundled.FOLDER / known[name] if name in known else Path(name)
     if folder.is_dir():
         for file in CONFIG, WEIGHTS:
             if not (folder / file).is_file():
                 raise ModelError(f"{folder} is not a model folder: it has no {file}")
-        return folder
+        return folder, known[name] if name in known else str(folder.resolve())
     choices = f"use {', '.join(bundled.newest())}, a model's folder or a Hub id"
-    hub_id = isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)
+    hub_id = isinstance(name, str) and re.fullmatch(r"(\w[\w.-]*/[\w.-]+)(?:@(\S+))?", name)
     if not hub_id or folder.parent.is_dir():
         raise ModelError(f"unknown model {str(name)!r}: {choices}")
     try:
-        folder = fetch(str(name), None, (CONFIG, WEIGHTS))
+        folder = fetch(hub_id[1], hub_id[2], (CONFIG, WEIGHTS))
     except ModelError as error:
         raise ModelError(f"there is no folder {name}, and {error}") from None
     network = _read_config(folder / CONFIG).model
     for part in network.architecture, network.detector:
         if ":" in part:
             raise ModelError(f"{name} would import {part}; if you trust it, load it from {folder}")
-    return folder
+    return folder, f"{hub_id[1]}@{folder.name}"
 
 
 def _read_config(path: Path) -> ModelConfig:

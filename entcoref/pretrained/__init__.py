@@ -31,5 +31,7 @@ def identify(fingerprint: str) -> str | None:
     return next((name for name, m in MODELS.items() if fingerprint.startswith(m.fingerprint)), None)
 
 
-def same_line(one: str | None, other: str | None) -> bool:
-    return one in MODELS and other in MODELS and MODELS[one].line == MODELS[other].line
+def is_older(one: str, other: str) -> bool:
+    """Whether both are numbered names of one line, and `other` came later."""
+    line = [name for name, model in MODELS.items() if model.line == one.rpartition("-")[0]]
+    return one in line and other in line[line.index(one) + 1 :]

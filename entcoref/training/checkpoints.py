@@ -1,16 +1,19 @@
 """A run's checkpoint: one file, which is replaced whole, and holds no trace of the devices."""
 
 import json
-from dataclasses import asdict
+import warnings
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from entcoref.errors import TrainingError
+from entcoref import pretrained
+from entcoref.errors import EntcorefWarning, TrainingError
 from entcoref.model.archive import read_archive, write_archive
 from entcoref.model.network import named_arrays, with_arrays
+from entcoref.model.storage import load_config
 from entcoref.settings import fill
 from entcoref.training.batches import Cursor
-from entcoref.training.config import RunConfig
+from entcoref.training.config import INHERITED, RunConfig
 from entcoref.training.step import Progress
 
 FILE, KIND, FORMAT_VERSION = "checkpoint.safetensors", "checkpoint", 1
@@ -38,7 +41,7 @@ def load_checkpoint(
     if not (out / FILE).exists():
         return start, Cursor()
     arrays, record = read_archive(out / FILE, KIND, FORMAT_VERSION, TrainingError)
-    then = _flat({**asdict(fill(RunConfig, record["config"])), "words of": record["corpora"]})
+    then = _flat({**asdict(_stored(record)), "words of": record["corpora"]})
     now = _flat({**asdict(config), "words of": corpora})
     for key in sorted(then.keys() | now.keys()):
         if then.get(key) != now.get(key) and not key.startswith(_FREE):
@@ -47,6 +50,47 @@ def load_checkpoint(
                 f"{now.get(key)}; choose another --out, or start from it with train.init"
             )
     return with_arrays(start, arrays), Cursor(**record["cursor"])
+
+
+def as_begun(config: RunConfig, out: Path) -> RunConfig:
+    """`config` with numbered names for bundled models: for a resumed run, those it began with."""
+    newest = _numbered(config, pretrained.newest())
+    if newest == config or not (out / FILE).exists():
+        return newest
+    then = _stored(read_archive(out / FILE, KIND, FORMAT_VERSION, TrainingError)[1])
+    begun = {
+        pretrained.MODELS[name].line: name
+        for name in (then.train.init, then.data.teacher)
+        if name in pretrained.MODELS
+    }
+    pinned = _numbered(config, pretrained.newest() | begun)
+    if pinned != newest:
+        message = f"{out} began with {' and '.join(begun.values())}, so it goes on with that"
+        warnings.warn(message, EntcorefWarning, stacklevel=2)
+    if pinned.train.init == newest.train.init:
+        return pinned
+    # What the config has only inherited from the newer model gives way to what the run had.
+    values, inherited = asdict(pinned), asdict(load_config(str(newest.train.init)))
+    for table in INHERITED:
+        for key, value in asdict(getattr(then, table)).items():
+            if values[table][key] == inherited[table][key]:
+                values[table][key] = value
+    return fill(RunConfig, values)
+
+
+def _stored(record: dict[str, Any]) -> RunConfig:
+    """Only the first release wrote the name of a line, and so meant that line's first model."""
+    firsts = {line: f"{line}-1" for line in pretrained.newest()}
+    return _numbered(fill(RunConfig, record["config"]), firsts)
+
+
+def _numbered(config: RunConfig, names: dict[str, str]) -> RunConfig:
+    init, teacher = (
+        name and names.get(name, name) for name in (config.train.init, config.data.teacher)
+    )
+    return replace(
+        config, train=replace(config.train, init=init), data=replace(config.data, teacher=teacher)
+    )
 
 
 def _flat(table: dict[str, Any], prefix: str = "") -> dict[str, str]:

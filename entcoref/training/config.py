@@ -13,6 +13,7 @@ from entcoref.model.storage import load_config
 from entcoref.settings import fill, setting
 
 FORMAT_VERSION = 1
+INHERITED = ("encoder", "model", "decoding")  # the tables that `train.init` supplies
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def run_config(values: dict[str, Any]) -> RunConfig:
     if config.train.init is None:
         return config
     start = asdict(load_config(config.train.init))
-    tables = {name: start[name] | values.get(name, {}) for name in ("encoder", "model", "decoding")}
+    tables = {name: start[name] | values.get(name, {}) for name in INHERITED}
     return fill(RunConfig, values | tables)
 
 

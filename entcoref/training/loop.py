@@ -48,6 +48,7 @@ class Run:
     def __init__(
         self, config: RunConfig, data: str, out: Path, cache: Frozen | None = None
     ) -> None:
+        config = checkpoints.as_begun(config, out)
         self.config, self.out = config, out
         self._leads = jax.process_index() == 0  # only that process writes
         if self._leads and (out / FOLDER_LOCK).exists():

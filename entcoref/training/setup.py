@@ -1,14 +1,18 @@
 """The model that a run starts from."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+import warnings
+from collections import UserDict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
 
 import jax
+import jax.numpy as jnp
 from flax import nnx
 
-from entcoref.encoder.params import open_pretrained
-from entcoref.errors import ConfigError
-from entcoref.model.config import MOST_STYLES, NEUTRAL, ModelConfig
+from entcoref.encoder.params import Pretrained, open_pretrained
+from entcoref.errors import ConfigError, EntcorefWarning
+from entcoref.model.config import MOST_STYLES, NEUTRAL, ModelConfig, NetworkConfig
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.storage import Model, load_model
 from entcoref.settings import suggest
@@ -28,12 +32,46 @@ def first_model(config: RunConfig, styles: Sequence[str]) -> Model:
     if style not in known:
         raise ConfigError(f"data.style cannot be {style!r}; {suggest(style, known)}")
     pretrained = open_pretrained(config.encoder)
+    _warn_of_unread_options(model, pretrained)
     language = config.data.language or (start.config.language if start else None)
     stored = ModelConfig(pretrained.config, config.model, config.decoding, known, style, language)
     if start is None:
         network = Network(config.model, pretrained, nnx.Rngs(config.seed))
         return Model(stored, pretrained, jax.device_get(network))
     return Model(stored, pretrained, _continued(start, stored))
+
+
+class _Watched(UserDict[str, Any]):
+    """A table that knows which of its keys were read."""
+
+    def __init__(self, table: dict[str, Any]) -> None:
+        self.data = {
+            k: _Watched(v) if k == "detector" and isinstance(v, dict) else v
+            for k, v in table.items()
+        }
+        self.read: set[str] = set()
+
+    def __getitem__(self, key: str) -> Any:
+        self.read.add(key)
+        return self.data[key]
+
+    def unread(self, prefix: str) -> Iterator[str]:
+        for key, value in self.data.items():
+            if isinstance(value, _Watched):
+                yield from value.unread(f"{prefix}{key}.")
+            elif key not in self.read:
+                yield prefix + key
+
+
+def _warn_of_unread_options(config: NetworkConfig, pretrained: Pretrained) -> None:
+    """Anyone's architecture may have options, so only building it shows which it knows."""
+    if not config.options:
+        return
+    options: Any = _Watched(config.options)
+    jax.eval_shape(lambda: bool(Network(replace(config, options=options), pretrained, nnx.Rngs(0))))
+    for key in options.unread("model.options."):
+        message = f"{key} is unknown: neither {config.architecture} nor its detector reads it"
+        warnings.warn(message, EntcorefWarning, stacklevel=2)
 
 
 def _continued(start: Model, config: ModelConfig) -> Network:
@@ -45,7 +83,9 @@ def _continued(start: Model, config: ModelConfig) -> Network:
                 raise ConfigError(f"{table}.{key} must stay {theirs[key]!r}, as in train.init")
     new, default = slice(len(start.config.styles), None), start.config.style_index(None)
     arrays = {
-        name: array.at[new].set(array[default]) if name.endswith("marks.style") else array
+        name: jnp.asarray(array).at[new].set(array[default])
+        if name.endswith("marks.style")
+        else array
         for name, array in named_arrays(start.network).items()
     }
     return with_arrays(start.network, arrays)

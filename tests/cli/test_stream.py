@@ -1,11 +1,16 @@
 import json
+import os
 import signal
 from dataclasses import asdict
 
 import pytest
+from entcoref.locks import exclusive
 
 from entcoref.cli import main
+from entcoref.cli import stream as stream_command
+from entcoref.errors import StreamError
 
+SLOW = pytest.mark.slow
 TEXT = "Zoë waited there for Charles. He read her notes twice.\r\n" * 12
 
 
@@ -56,7 +61,14 @@ def test_a_state_carries_over_an_input_that_ends_inside_a_character(stream, stat
     assert f"after {len(TEXT)} characters" in message
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize(
+    "stop",
+    [
+        signal.SIGTERM,
+        pytest.param(signal.SIGINT, marks=SLOW),
+        pytest.param(signal.SIGHUP, marks=SLOW),
+    ],
+)
 def test_events_come_live_and_a_signal_saves_the_state(
     start, command, stream, state, tiny_resolver, expected, stop
 ):
@@ -111,3 +123,102 @@ def test_a_mistake_is_found_before_any_event(stream, arguments, message):
     status, events, said = stream(TEXT.encode(), *arguments)
     assert (status, events) == (1, [])
     assert message in said
+
+
+@pytest.fixture
+def interrupted(stream, state, monkeypatch):
+    """Runs the command on TEXT until `stop` is called in its fifth chunk. Gives the events."""
+
+    def run(stop):
+        emit, calls = stream_command._emit, []
+
+        def emit_and_stop(events):
+            emit(events)
+            calls.append(events)
+            if len(calls) == 5:
+                stop()
+
+        with monkeypatch.context() as patch:
+            patch.setattr(stream_command, "CHUNK", 101)
+            patch.setattr(stream_command, "SAVE_SECONDS", 0)
+            patch.setattr(stream_command, "_emit", emit_and_stop)
+            return stream(TEXT.encode(), "--state", state)[1], len(calls[-1])
+
+    return run
+
+
+def hang_up():
+    os.kill(os.getpid(), signal.SIGHUP)
+
+
+def test_the_same_command_goes_on_where_it_was_interrupted(interrupted, stream, state, expected):
+    first, _ = interrupted(hang_up)
+    _, rest, message = stream(TEXT.encode(), "--state", state, "--flush")
+    assert 0 < len(first) < len(expected)
+    assert first + rest == expected
+    assert "after byte 505" in message
+    assert stream(TEXT.encode(), "--state", state, "--flush")[:2] == (0, [])
+
+
+def test_after_a_crash_only_the_events_since_the_last_save_come_twice(
+    interrupted, stream, state, expected
+):
+    def crash():
+        raise OSError("the power went")
+
+    first, unsaved = interrupted(crash)
+    _, rest, _ = stream(TEXT.encode(), "--state", state, "--flush")
+    assert first[: len(first) - unsaved] + rest == expected
+    assert len(rest) < len(expected)
+
+
+def test_a_half_read_file_is_known_after_a_move(interrupted, command, state, tmp_path, capsys):
+    interrupted(hang_up)
+    moved = (tmp_path / "input.txt").rename(tmp_path / "moved.txt")
+    assert main([*command, str(moved), "--state", str(state)]) == 0
+    assert f"after {len(TEXT)} characters" in capsys.readouterr().err
+
+
+def test_a_half_read_file_that_changed_is_new_text_with_a_warning(interrupted, stream, state):
+    interrupted(hang_up)
+    assert "has changed" in stream(b"Ada left. " + TEXT.encode(), "--state", state)[2]
+
+
+def test_a_file_that_grew_gives_only_its_new_end(stream, state, expected):
+    _, first, _ = stream(TEXT.encode()[:400], "--state", state)
+    assert first + stream(TEXT.encode(), "--state", state, "--flush")[1] == expected
+
+
+def test_another_file_that_says_the_same_is_the_text_that_follows(stream, command, state, capsys):
+    stream(b"Yes. ", "--state", state)
+    (other := state.with_name("other.txt")).write_text("Yes. ")
+    main([*command, str(other), "--state", str(state)])
+    assert "after 10 characters" in capsys.readouterr().err
+
+
+def test_a_second_run_on_one_state_is_refused(stream, state):
+    with exclusive(state.with_name(".state.lock"), "state", StreamError):
+        status, events, message = stream(TEXT.encode(), "--state", state)
+    assert (status, events, state.exists()) == (1, [], False)
+    assert "in use by another run" in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_lines_are_flushed_alike_in_any_encoding(stream, encoding):
+    text = "Ada met Ċensu.\nShe thanked him.\r\nHe left"  # in UTF-16, Ċ has the byte of a line end
+    expected = stream(text.encode(), "--flush-lines")
+    assert expected[1]
+    assert stream(text.encode(encoding), "--flush-lines", "--encoding", encoding) == expected
+
+
+def test_utf_16_without_a_mark_is_not_taken_for_prose(stream):
+    status, events, message = stream("Ada left. She ran.".encode("utf-16-le"))
+    assert (status, events) == (1, [])
+    assert "NUL character; name its encoding" in message
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.CONLLU", "a.html"])
+def test_a_file_that_is_not_prose_is_refused(command, tmp_path, capsys, name):
+    (tmp_path / name).write_text('{"text": "Ada left."}')
+    assert main([*command, str(tmp_path / name)]) == 1
+    assert capsys.readouterr().out == ""

@@ -28,6 +28,10 @@ def test_a_change_to_any_byte_and_a_cut_at_any_length_are_noticed(path):
                 read_archive(path, "state", 1, StreamError)
 
 
+def test_an_older_version_is_read(path):
+    assert read_archive(path, "state", 2, StreamError)[1]["format_version"] == 1
+
+
 def test_another_kind_or_version_is_refused(path):
     with pytest.raises(StreamError, match="is a state, not a checkpoint"):
         read_archive(path, "checkpoint", 1, StreamError)

@@ -9,7 +9,7 @@ import safetensors.numpy
 import entcoref
 from entcoref.errors import ModelError
 from entcoref.inference.engine import Engine
-from entcoref.model.storage import save_model
+from entcoref.model.storage import load_model, save_model
 
 
 @pytest.fixture
@@ -100,6 +100,19 @@ def test_a_model_is_found_by_its_hub_id(model_folder, hub_cache):
     (repository / "refs").mkdir()
     (repository / "refs" / "main").write_text(commit)
     assert entcoref.load("someone/model").styles == ("neutral", "en_plain", "en_tales")
+
+
+def test_a_revision_chooses_among_a_models_snapshots(model_folder, hub_cache):
+    repository = hub_cache / "models--someone--model"
+    (repository / "refs").mkdir(parents=True)
+    for reference, commit, slots in ("main", "a" * 40, 5), ("v1", "b" * 40, 7):
+        snapshot = shutil.copytree(model_folder, repository / "snapshots" / commit)
+        change_config(snapshot, lambda stored, slots=slots: stored["decoding"].update(slots=slots))
+        (repository / "refs" / reference).write_text(commit)
+    names = "someone/model", "someone/model@v1", "someone/model@" + "b" * 40
+    models = [load_model(name) for name in names]
+    assert [each.config.decoding.slots for each in models] == [5, 7, 7]
+    assert models[1].source == names[2]
 
 
 def test_a_model_from_the_hub_cannot_name_a_module_to_import(model_folder, hub_cache):
