@@ -108,7 +108,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _require_prose(path: str) -> None:
-    format = formats.format_of(path)
+    format = formats.format_of(path, general=True)
+    if advice := formats.conversion_advice(path):
+        raise FormatError(f"{path}: {advice}")
     if format == "markdown":
         warnings.warn(
             f"{path}: a stream reads markup and code as prose; entcoref resolve does not",

@@ -12,6 +12,7 @@ from jaxtyping import Array
 
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
+from entcoref.encoder.products import true_f32
 from entcoref.encoder.running import (
     HALF_ROW,
     Frozen,
@@ -208,11 +209,13 @@ def _merge(weights: Weights, changes: Weights, index: int, precision: str) -> We
 
 
 @jax.jit
+@true_f32()
 def _mark(network: Network, states: States, rows: Rows) -> States:
     return states + network.marks(rows)
 
 
 @partial(jax.jit, static_argnames="length")
+@true_f32()
 def _read_words(network: Network, states: States, rows: Rows, length: int) -> tuple[Words, Array]:
     """Words are padded to one length, so that `_decide` need not be compiled for each."""
     words = network.words(states, rows)
@@ -224,6 +227,7 @@ def _read_words(network: Network, states: States, rows: Rows, length: int) -> tu
 
 
 @partial(jax.jit, static_argnames="decoding")
+@true_f32()
 def _decide(
     network: Network,
     memory: Memory | None,

@@ -19,6 +19,7 @@ from entcoref.model.annotation import Marked, Outline, spans_of
 from entcoref.model.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
 from entcoref.model.ranking import NONE
 from entcoref.model.storage import Model
+from entcoref.text.prose import Prose
 from entcoref.text.segmenter import segment
 
 
@@ -38,7 +39,9 @@ class Reading:
             raise FormatError(f"{document.id}: raw text has no gold mentions; give annotated input")
         if document.words and not document.sentences:
             raise FormatError(f"{document.id}: has words but no sentences; use Document.from_words")
-        known, language = model.config.language, check(document.text, document.language)
+        prose = document.source.text if isinstance(document.source, Prose) else None
+        known, language = model.config.language, check(prose or document.text, document.language)
+        add_zeros |= prose is not None  # Markdown has its words, but is raw text
         if not document.words:  # by the model's rules unless told otherwise, as in a stream
             document = segment(replace(document, language=document.language or known))
             add_zeros = True

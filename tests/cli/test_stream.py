@@ -4,11 +4,11 @@ import signal
 from dataclasses import asdict
 
 import pytest
-from entcoref.locks import exclusive
 
 from entcoref.cli import main
 from entcoref.cli import stream as stream_command
 from entcoref.errors import StreamError
+from entcoref.locks import exclusive
 
 SLOW = pytest.mark.slow
 TEXT = "Zoë waited there for Charles. He read her notes twice.\r\n" * 12
