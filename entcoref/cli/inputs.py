@@ -20,7 +20,7 @@ from entcoref.formats.source import Origin
 log = logging.getLogger(__name__)
 
 SOME_SKIPPED = 3  # the exit status
-_PROSE = ("text",)
+_PROSE = ("text", "markdown")
 _FOLDER_NOTES = ("README", "LICENSE", "LICENCE")
 
 

@@ -60,7 +60,7 @@ def output_format(arguments: argparse.Namespace) -> str:
     if arguments.format:
         return arguments.format
     if arguments.output not in (None, "-"):
-        return formats.required_format(arguments.output, "--format")
+        return formats.output_format(arguments.output)
     return "text" if sys.stdout.isatty() else "json"
 
 

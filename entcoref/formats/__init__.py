@@ -22,6 +22,7 @@ __all__ = ["parse", "read", "write"]
 # Imported on first use, so that scoring CoNLL-U waits for nothing else.
 READERS = {
     "text": "formats.plain:read",
+    "markdown": "formats.markdown:read",
     "json": "formats.jsonl.reader:read",
     "conllu": "formats.conllu.reader:read",
     "conll2012": "formats.conll2012.reader:read",
@@ -43,7 +44,8 @@ _LAYOUTS = {".json": "formats.jsonl.writer:write_array", ".tsv": "formats.table.
 OF_RECORDS = ("json", "e2e", "csv")  # in these, reading can go on after a bad document
 _ENDINGS = {
     ".txt": "text",
-    ".md": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
     ".jsonl": "json",
     ".conllu": "conllu",
     ".conll": "conll2012",
@@ -113,7 +115,7 @@ def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Docume
 def write(documents: Document | Iterable[Document], path: File, format: str | None = None) -> None:
     """Write documents as UTF-8. If anything fails, a file given by its path stays as it was."""
     name = _name(path, "write")
-    chosen = format or required_format(name, "--format")
+    chosen = format or output_format(name)
     # Programs that ask for `json` by name rely on its lines, whatever they call the file.
     layout = _LAYOUTS.get(PurePath(name).suffix.lower()) if format in (None, "csv") else None
     if layout and chosen != format_of(name, general=True):
@@ -162,6 +164,12 @@ def required_format(name: str, option: str) -> str:
     raise FormatError(
         f"{name}: cannot tell the format from the extension (known: {known}); name it with {option}"
     )
+
+
+def output_format(name: str) -> str:
+    """The format to write a file in, by its name. Markdown is only read."""
+    format = required_format(name, "--format")
+    return "text" if format == "markdown" else format
 
 
 def input_format(name: str) -> str:

@@ -163,6 +163,13 @@ def test_tables_stand_for_a_folder_only_if_nothing_else_does(run, files, ids):
     assert (result.status, result.ids) == (0, ids)
 
 
+def test_markdown_is_read_as_markdown_and_its_extension_is_written_as_text(run):
+    assert run("resolve d -o out.md", {"d/a.markdown": "# Bo ran"}).status == 0
+    [record] = run("resolve b.md", {"b.md": "```\nit = 1\n```\n\nAda left."}).records
+    assert record["entities"][0]["name"] == "Ada"
+    assert run("convert e", {"e/README.md": "Notes", "e/a.jsonl": GOOD}).ids == ["a-1"]
+
+
 def test_an_e2e_response_may_be_called_json(run):
     data = (SAMPLES / "talk.jsonlines").read_bytes()
     result = run("score k.jsonlines r.json --json", {"k.jsonlines": data, "r.json": data})

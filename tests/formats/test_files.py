@@ -42,8 +42,8 @@ def test_a_clean_file_is_written_back_byte_for_byte(name, samples, tmp_path):
 
 
 def test_text_loses_its_byte_order_mark_and_nothing_else(tmp_path):
-    (tmp_path / "tale.md").write_bytes("\ufeffOne \r\n\r\ncafe\u0301\r".encode())
-    assert list(read(tmp_path / "tale.md")) == [Document("One \r\n\r\ncafe\u0301\r", "tale")]
+    (tmp_path / "tale.txt").write_bytes("\ufeffOne \r\n\r\ncafe\u0301\r".encode())
+    assert list(read(tmp_path / "tale.txt")) == [Document("One \r\n\r\ncafe\u0301\r", "tale")]
 
 
 def test_a_decoding_error_names_the_line_and_the_option(tmp_path):
