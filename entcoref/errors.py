@@ -25,6 +25,10 @@ class ModelError(EntcorefError):
     """A model or its encoder cannot be loaded, or cannot do what was asked."""
 
 
+class NeedsParse(ModelError):
+    """The architecture or the detector reads a dependency parse, and the input has none."""
+
+
 class StreamError(EntcorefError):
     """A stream is closed, or its saved state cannot be used."""
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from entcoref.architectures.base import Architecture
+from entcoref.detectors.base import Detector
 from entcoref.errors import ConfigError, EntcorefWarning
-from entcoref.model.protocols import ARCHITECTURES, DETECTORS, Architecture, Detector, find
+from entcoref.model.registry import ARCHITECTURES, DETECTORS, find
 from entcoref.settings import fill, setting, suggest
 from entcoref.training.config import RunConfig, read_toml, run_config
 

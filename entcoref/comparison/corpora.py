@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from entcoref.comparison.config import Study, ViewConfig
+from entcoref.config import NEUTRAL
 from entcoref.corpora import find_corpora, load_corpus, to_document
 from entcoref.document import Document, Entity
 from entcoref.errors import ConfigError
 from entcoref.evaluation.length import main_characters, pieces
-from entcoref.model.config import NEUTRAL
 from entcoref.model.storage import load_config
 from entcoref.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig

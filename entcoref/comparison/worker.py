@@ -15,7 +15,6 @@ from typing import Any
 
 import jax
 
-from entcoref.baselines import NeedsParse
 from entcoref.comparison import costs
 from entcoref.comparison.breakdown import breakdown
 from entcoref.comparison.config import ViewConfig
@@ -26,7 +25,7 @@ from entcoref.comparison.states import StoredLayers
 from entcoref.document import Document, Entity
 from entcoref.encoder.params import open_pretrained
 from entcoref.encoder.running import choose_precision
-from entcoref.errors import EntcorefError
+from entcoref.errors import EntcorefError, NeedsParse
 from entcoref.evaluation.scorer import score
 from entcoref.files import replacing
 from entcoref.inference.engine import Engine

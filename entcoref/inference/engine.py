@@ -10,6 +10,9 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array
 
+from entcoref.architectures.entity_ranking.memory import Memory
+from entcoref.architectures.entity_ranking.model import Decision, EntityRanker
+from entcoref.config import DecodingConfig
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
 from entcoref.encoder.products import true_f32
@@ -23,14 +26,12 @@ from entcoref.encoder.running import (
 )
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.forks import refuse_if_forked
-from entcoref.model.annotation import joined, placed
-from entcoref.model.config import DecodingConfig
-from entcoref.model.memory import Memory, take
-from entcoref.model.mentions import UNKNOWN, Mentions, Spans, Traits
 from entcoref.model.network import Network
-from entcoref.model.ranking import Decision, EntityRanker
 from entcoref.model.storage import Model
-from entcoref.model.words import Words
+from entcoref.representation.annotation import joined, placed
+from entcoref.representation.arrays import take
+from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
+from entcoref.representation.words import Words
 
 SHORT = 64  # mentions. A text that begins with no more is worth a compilation of its own
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from entcoref.document import Word
-from entcoref.model.annotation import joined
-from entcoref.model.mentions import UNKNOWN, Spans
 from entcoref.model.storage import Model
+from entcoref.representation.annotation import joined
+from entcoref.representation.mentions import UNKNOWN, Spans
 
 
 def propose(

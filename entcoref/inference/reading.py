@@ -9,16 +9,16 @@ from typing import Any
 import jax
 import numpy as np
 
+from entcoref.architectures.entity_ranking.model import NONE
 from entcoref.document import Document, Entity, Mention, Syntax, Word
 from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
 from entcoref.inference.engine import Encoded, Found
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.proposals import propose
-from entcoref.model.annotation import Marked, Outline, spans_of
-from entcoref.model.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
-from entcoref.model.ranking import NONE
 from entcoref.model.storage import Model
+from entcoref.representation.annotation import Marked, Outline, spans_of
+from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
 from entcoref.text.prose import Prose
 from entcoref.text.segmenter import segment
 

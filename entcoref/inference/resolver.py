@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import jax
 
 from entcoref import pretrained
+from entcoref.config import DecodingConfig
 from entcoref.document import Document
 from entcoref.encoder.running import PRECISIONS
 from entcoref.errors import ConfigError, EntcorefWarning, FormatError, ModelError
@@ -20,7 +21,6 @@ from entcoref.inference.language import LanguageCheck
 from entcoref.inference.reading import Reading
 from entcoref.inference.state import SavedState, read_state
 from entcoref.inference.stream import Stream
-from entcoref.model.config import DecodingConfig
 from entcoref.model.storage import load_model
 from entcoref.settings import fill, suggest
 

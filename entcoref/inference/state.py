@@ -8,9 +8,9 @@ import jax
 import numpy as np
 
 from entcoref import pretrained
+from entcoref.architectures.entity_ranking.memory import Memory
 from entcoref.errors import StreamError
 from entcoref.model.archive import read_archive, write_archive
-from entcoref.model.memory import Memory
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 

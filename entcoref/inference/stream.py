@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass
 from functools import wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
+from entcoref.architectures.entity_ranking.model import NONE
 from entcoref.document import Word
 from entcoref.encoder.windows import Backlog, Window, Windower
 from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
@@ -19,7 +20,6 @@ from entcoref.inference.engine import Engine
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, write_state
-from entcoref.model.ranking import NONE
 from entcoref.text.segmenter import Passage, Segmenter
 
 

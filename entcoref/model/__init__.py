@@ -1,1 +1,1 @@
-"""The resolver's network: mentions, the entity memory, ranking and storage."""
+"""An encoder, a detector and an architecture put together, with their config and their files."""

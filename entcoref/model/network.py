@@ -7,12 +7,14 @@ import jax.numpy as jnp
 from flax import nnx
 from jaxtyping import Array
 
+from entcoref.architectures.base import Architecture
+from entcoref.config import NetworkConfig
+from entcoref.detectors.base import Detector
 from entcoref.encoder.adapter import Adapter
 from entcoref.encoder.params import Pretrained
-from entcoref.model.config import NetworkConfig
-from entcoref.model.mentions import UNKNOWN, MentionReader, Spans
-from entcoref.model.protocols import ARCHITECTURES, DETECTORS, Architecture, Detector, find
-from entcoref.model.words import Marks, WordReader, Words
+from entcoref.model.registry import ARCHITECTURES, DETECTORS, find
+from entcoref.representation.mentions import UNKNOWN, MentionReader, Spans
+from entcoref.representation.words import Marks, WordReader, Words
 
 
 class Network(nnx.Module):

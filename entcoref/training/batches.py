@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
+from entcoref.architectures.base import Gold
+from entcoref.config import NEUTRAL
+from entcoref.detectors.base import Coverage
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Place, Rows, lay_out, pack
 from entcoref.errors import TrainingError
-from entcoref.model.annotation import joined, placed
-from entcoref.model.config import NEUTRAL
-from entcoref.model.mentions import UNKNOWN, Spans, Traits
-from entcoref.model.protocols import Coverage, Gold
+from entcoref.representation.annotation import joined, placed
+from entcoref.representation.mentions import UNKNOWN, Spans, Traits
 from entcoref.training.config import RunConfig
 from entcoref.training.examples import Example
 from entcoref.training.history import simulate, thinned

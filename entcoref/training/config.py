@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ConfigError
-from entcoref.model.config import DecodingConfig, NetworkConfig
 from entcoref.model.storage import load_config
 from entcoref.settings import fill, setting
 

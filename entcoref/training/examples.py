@@ -9,8 +9,8 @@ from entcoref.document import Document
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.subwords import key_of
 from entcoref.encoder.windows import Rows, Window, windows_of
-from entcoref.model.annotation import Marked, Outline, spans_of
-from entcoref.model.mentions import KINDS, NUMBERS, TYPES, UNKNOWN, Spans, Traits
+from entcoref.representation.annotation import Marked, Outline, spans_of
+from entcoref.representation.mentions import KINDS, NUMBERS, TYPES, UNKNOWN, Spans, Traits
 
 
 class Example(NamedTuple):

@@ -15,6 +15,7 @@ from pathlib import Path
 import jax
 import numpy as np
 
+from entcoref.config import NEUTRAL
 from entcoref.document import Document
 from entcoref.encoder.running import CachedLayers, Frozen, choose_precision
 from entcoref.errors import TrainingError
@@ -22,7 +23,6 @@ from entcoref.evaluation.scorer import score
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
 from entcoref.locks import FOLDER_LOCK, exclusive
-from entcoref.model.config import NEUTRAL
 from entcoref.model.network import with_arrays
 from entcoref.model.storage import CONFIG, Model, save_model
 from entcoref.progress import progress_bar

@@ -10,9 +10,9 @@ from jaxtyping import Array, Float, PRNGKeyArray
 from entcoref.encoder.adapter import adapted
 from entcoref.encoder.modeling import Embeddings, Geometry, Layer, States, Weights, in_precision
 from entcoref.encoder.params import Pretrained
-from entcoref.model.mentions import UNKNOWN, Spans
 from entcoref.model.network import Network
-from entcoref.model.words import Words
+from entcoref.representation.mentions import UNKNOWN, Spans
+from entcoref.representation.words import Words
 from entcoref.training.batches import Piece
 from entcoref.training.config import TrainConfig
 

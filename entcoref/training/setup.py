@@ -10,9 +10,10 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 
+from entcoref.config import MOST_STYLES, NEUTRAL, NetworkConfig
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, EntcorefWarning
-from entcoref.model.config import MOST_STYLES, NEUTRAL, ModelConfig, NetworkConfig
+from entcoref.model.config import ModelConfig
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.storage import Model, load_model
 from entcoref.settings import suggest

@@ -15,9 +15,9 @@ from entcoref.errors import ConfigError, TrainingError
 from entcoref.evaluation.length import stretch
 from entcoref.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
+from entcoref.training.counterfactuals import can_twin, twins
 from entcoref.training.examples import Example, examples_of
 from entcoref.training.gender import swap_gender
-from entcoref.training.twins import can_twin, twins
 
 log = logging.getLogger(__name__)
 EXCERPT_WORDS = 36  # about, in one to three sentences

@@ -10,7 +10,7 @@ from entcoref.cli import main
 
 OUTSIDE = """
 import jax.numpy as jnp
-from entcoref.model.protocols import Architecture
+from entcoref.architectures.base import Architecture
 
 class Alike(Architecture):
     def loss(self, mentions, gold):

@@ -7,7 +7,7 @@ import pytest
 from entcoref import Resolver
 from entcoref.encoder import running
 from entcoref.inference import engine
-from entcoref.model.mentions import Spans
+from entcoref.representation.mentions import Spans
 
 COMPILED = [(running, "embed"), (running, "_layer"), (engine, "_read_words"), (engine, "_decide")]
 

@@ -8,7 +8,7 @@ import pytest
 from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.params import open_pretrained
 from entcoref.errors import ConfigError, TrainingError
-from entcoref.model.mentions import UNKNOWN
+from entcoref.representation.mentions import UNKNOWN
 from entcoref.training.batches import Cursor, Sampler
 from entcoref.training.config import CorpusConfig, DataConfig, RunConfig, TrainConfig
 from entcoref.training.examples import examples_of

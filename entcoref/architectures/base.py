@@ -1,0 +1,84 @@
+"""What an architecture and a mention detector must do. docs/extending.md shows how to add one."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from flax import nnx
+from jaxtyping import Array, Bool, Float, Int
+
+from entcoref.config import DecodingConfig, NetworkConfig
+from entcoref.detectors.base import Coverage, Detector
+from entcoref.document import Document, Mention
+from entcoref.representation.mentions import Mentions, Spans
+from entcoref.representation.words import Words
+
+
+class Gold(NamedTuple):
+    """The right answers for a batch's mentions, which come from one or more documents."""
+
+    document: Int[Array, " mentions"]
+    entity: Int[Array, " mentions"]
+    scored: Bool[Array, " mentions"]  # false where all antecedents lie before the batch
+    # The decisions that an entity model is told it made, with simulated mistakes among them:
+    previous: Int[Array, " mentions"]  # the mention that went to the same slot last, or -1
+    owner: Int[Array, " mentions"]  # the entity that this slot was opened for
+    genre: Int[Array, " mentions"] | None = None  # `key_of` the document's genre, or 0
+    twin: Int[Array, " mentions"] | None = None  # the same mention in the other gender, or -1
+
+    def earlier(self, mentions: Mentions) -> Bool[Array, "mentions mentions"]:
+        """For each mention, those before it in its document."""
+        order = np.tri(len(self.entity), k=-1, dtype=bool)
+        return order & (self.document == self.document[:, None]) & mentions.valid
+
+
+class Architecture(nnx.Module):
+    """Decides which mentions belong together."""
+
+    # Whether training should simulate mistakes in `Gold.previous`.
+    incremental: ClassVar[bool] = False
+    # For an architecture that finds its own mentions: this takes the place of `model.detector`.
+    own_detector: ClassVar[type[Detector] | None] = None
+
+    def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
+        pass
+
+    def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
+        """The sum of the losses of the mentions that are `valid` and `scored`. Runs under jit."""
+        raise NotImplementedError
+
+    def joint_loss(
+        self,
+        detector: Detector,
+        words: Words,
+        spans: Spans,
+        coverage: Coverage,
+        mentions: Mentions,
+        gold: Gold,
+    ) -> Float[Array, ""]:
+        """What training calls. Override it to learn from more than the gold mentions."""
+        return self.loss(mentions, gold)
+
+    def learn(self, documents: Iterable[Document], seed: int) -> dict[str, np.ndarray]:
+        """New values for those of its parameters that are fitted without a gradient, by name."""
+        return {}
+
+    def describe(
+        self, detector: Detector, words: Words, spans: Spans, mentions: Mentions
+    ) -> Mentions:
+        """What `cluster` is to be given of a window's mentions. Runs under jit."""
+        return mentions
+
+    def cluster(
+        self,
+        mentions: Mentions,
+        found: Sequence[Mention],
+        document: Document,
+        decoding: DecodingConfig,
+    ) -> tuple[Sequence[int], Sequence[float]]:
+        """An entity number and a probability for each mention of a whole document, in text order.
+
+        `mentions` holds NumPy arrays without padding; `found` is the same mentions as text.
+        The entity number -1 drops a mention.
+        """
+        raise NotImplementedError

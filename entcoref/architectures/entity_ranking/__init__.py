@@ -1,0 +1,1 @@
+"""Entity ranking with a GRU memory. Start at model.py."""

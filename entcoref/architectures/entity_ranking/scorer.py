@@ -1,0 +1,156 @@
+"""How well mentions fit entities. Training and decoding both call this."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jaxtyping import Array, Bool, Float
+
+from entcoref.architectures.entity_ranking.memory import LEXICON, Slot
+from entcoref.config import NetworkConfig
+from entcoref.representation.arrays import steps
+from entcoref.representation.mentions import (
+    HEAD_KEY,
+    IMPOSSIBLE,
+    KEYS,
+    KINDS,
+    PRONOUN_KEY,
+    STRING_KEY,
+    WORD_KEYS,
+    Mentions,
+)
+
+HEADS = 4
+PLACING, SPELLING, SIZING = 17, 2 * (2 * WORD_KEYS + KEYS - WORD_KEYS) + 6, 4 * len(KINDS) + 5
+
+
+class Query(NamedTuple):
+    """The part of scoring that does not depend on the memory, and so stays outside the scan."""
+
+    mention: Mentions
+    probes: Float[Array, "*mentions traces heads part"]
+    hidden: Float[Array, "*mentions pair"]
+    fresh: Float[Array, "*mentions pair"]
+
+
+class Fit(NamedTuple):
+    """Logits. `link` and `new` compete in one softmax; `same` judges each slot on its own."""
+
+    link: Float[Array, "mentions slots"]
+    new: Float[Array, " mentions"]
+    same: Float[Array, "mentions slots"]
+
+
+class Scorer(nnx.Module):
+    """A bilinear term for each trace, and a small network over those terms and plain features."""
+
+    def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
+        self.config = config
+        size, pair, traces = config.mention_size, config.pair_size, len(config.traces)
+        self.probe = nnx.Linear(size, traces * size, rngs=rngs)
+        self.ask = nnx.Linear(size, 2 * pair, rngs=rngs)
+        features = traces * HEADS + PLACING + SPELLING * config.lexicon
+        self.pair = nnx.Linear(features, pair, use_bias=False, rngs=rngs)
+        self.sizing = nnx.Linear(SIZING, pair, use_bias=False, rngs=rngs)
+        self.verdict = nnx.Linear(pair, 2, use_bias=False, rngs=rngs)
+        self.new = nnx.Linear(pair, 1, rngs=rngs)
+        if config.novelty:
+            self.novelty = nnx.Linear(2, pair, use_bias=False, rngs=rngs)
+
+    def query(self, mentions: Mentions) -> Query:
+        count, traces = len(mentions.vector), len(self.config.traces)
+        probes = self.probe(mentions.vector).reshape(count, traces, -1) + mentions.vector[:, None]
+        hidden, fresh = jnp.split(self.ask(mentions.vector), 2, -1)
+        return Query(mentions, probes.reshape(count, traces, HEADS, -1), hidden, fresh)
+
+    def __call__(
+        self,
+        query: Query,
+        slots: Slot,
+        live: Bool[Array, "mentions slots"],
+        tally: Float[Array, "mentions 2 2"],
+    ) -> Fit:
+        likeness = _likeness(query.probes, slots.traces)
+        features = [likeness, _placing(query.mention, slots)]
+        if self.config.lexicon:
+            features.append(_spelling(query.mention, slots, live))
+        hidden = _across(2 * self.pair.kernel[...], jnp.concatenate(features))
+        entities = slots.summary / 2 + self.sizing(_sizing(slots))
+        hidden += query.hidden.T[:, :, None] / 2 + entities.T[:, None]
+        link, same = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
+        link += likeness.sum(0) * len(self.config.traces) ** -0.5
+        fresh = query.fresh
+        if self.config.novelty:
+            # A text that keeps returning to the same few entities will probably go on doing so.
+            fresh += self.novelty(jnp.log((tally[..., 1] + 2) / (tally[..., 0] + 4)).clip(-3.5))
+        new = self.new(jax.nn.relu(fresh))[:, 0] + 3
+        # `same` starts from what ranking has learnt, and must not bend it.
+        same += jax.lax.stop_gradient(link - new[:, None])
+        return Fit(jnp.where(live, link, IMPOSSIBLE), new, jnp.where(live, same, IMPOSSIBLE))
+
+
+# Features come first and slots last, so that the compiler works on many slots at once.
+Features = Float[Array, "features mentions slots"]
+
+
+def _across(kernel: Array, features: Features) -> Features:
+    """A linear layer on the first axis."""
+    return (kernel.T @ features.reshape(len(features), -1)).reshape(-1, *features.shape[1:])
+
+
+def _likeness(probes: Array, traces: Array) -> Features:
+    traces = traces.reshape(len(traces), *probes.shape[1:])
+    if len(probes) == 1:  # for one mention, a product would first transpose the whole memory
+        products = jnp.moveaxis((probes * traces).sum(-1), 0, -1)
+    else:
+        products = jnp.einsum("mthd,sthd->thms", probes, traces)
+    return products.reshape(-1, len(probes), len(traces)) / probes.shape[-1] ** 0.75
+
+
+def _placing(mention: Mentions, slots: Slot) -> Features:
+    """Where each entity was last mentioned, and by whom."""
+    gap = mention.start[:, None] - slots.end
+    spoken = (mention.speaker[:, None] != 0) & (slots.speaker != 0)
+    same_speaker = mention.speaker[:, None] == slots.speaker
+    flags = [
+        gap <= 0,
+        mention.start[:, None] == slots.start,
+        spoken & same_speaker,
+        spoken & ~same_speaker,
+    ]
+    sentences = mention.sentence[:, None] - slots.sentence
+    return jnp.concatenate([steps(gap - 1, 9, 0), steps(sentences, 4, 0), jnp.stack(flags)])
+
+
+def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
+    """How often each entity has been called what the mention is called."""
+    spellings, counts = jnp.moveaxis(slots.keys, 0, -1), jnp.moveaxis(slots.counts, 0, -1)
+
+    def count(key: int, *fields: int) -> Array:
+        entries = [(field, entry) for field in fields for entry in range(LEXICON)]
+        terms = [
+            jnp.where(mention.keys[:, key, None] == spellings[e], counts[e], 0) for e in entries
+        ]
+        return sum(terms[1:], terms[0])
+
+    alike = {key: count(key, key) for key in (HEAD_KEY, *range(WORD_KEYS, KEYS))}
+    found = [*alike.values()]
+    found += [count(key, HEAD_KEY) for key in range(1, WORD_KEYS)]
+    found += [count(key, *range(1, WORD_KEYS)) for key in range(WORD_KEYS)]
+    shares = []
+    for key in HEAD_KEY, STRING_KEY, PRONOUN_KEY:
+        # Is it this entity's usual name, and is this the entity that usually has that name?
+        shares.append(alike[key] / jnp.maximum(counts[key].sum(0), 1))
+        shares.append(alike[key] / jnp.maximum((alike[key] * live).max(-1, keepdims=True), 1))
+    stacked = jnp.stack(found)
+    saturating = [jnp.minimum(stacked, 1), jnp.minimum(stacked, 8) / 8]
+    return jnp.concatenate([*saturating, jnp.minimum(jnp.stack(shares), 1)])
+
+
+def _sizing(slots: Slot) -> Float[Array, "slots features"]:
+    """How often each entity has been mentioned, and in what ways."""
+    kinds = steps(slots.kinds, 3).reshape(len(slots.kinds), -1)
+    return jnp.concatenate(
+        [kinds, jax.nn.one_hot(slots.kind, len(KINDS)), steps(slots.size, 5)], -1
+    )

@@ -1,0 +1,1 @@
+"""A classifier on hand-built features of a parse."""

@@ -1,0 +1,3 @@
+"""A released import path."""
+
+from entcoref.errors import NeedsParse

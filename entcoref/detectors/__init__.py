@@ -1,0 +1,1 @@
+"""The ways to find mentions. Any of them works with any architecture."""

@@ -1,0 +1,1 @@
+"""What detectors and architectures read: words and mentions, as arrays."""

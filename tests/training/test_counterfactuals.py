@@ -1,0 +1,42 @@
+import random
+
+import pytest
+
+from entcoref.training.counterfactuals import can_twin, twins
+from entcoref.training.gendered_words import COUNTERPARTS, ROLES
+
+
+def words(document):
+    return [word.text for word in document.words]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_twins_differ_only_in_gender(bracketed, seed):
+    schema = bracketed("[a Tom Ray ] lent [b the old king ] his pen , as [a he ] liked him .")
+    one, other = twins(schema, random.Random(seed))
+    lender, borrower = words(one)[1], words(one)[4]
+    assert lender != borrower
+    assert {lender, borrower} <= set(ROLES)
+    start = f"The {lender} lent the {borrower}"
+    assert " ".join(words(one)) == f"{start} his pen , as he liked him ."
+    assert " ".join(words(other)) == f"{start} her pen , as she liked her ."
+    for twin in one, other:
+        shapes = [[(m.words, m.head) for m in entity.mentions] for entity in twin.entities]
+        assert shapes == [[((0, 1), 1), ((9,), 9)], [((3, 4), 4)]]
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[a Ann ] hit [b Bo ] , so [b She ] left .", True),
+        ("[a The car ] hit [b a wall ] , so [b it ] fell .", False),
+        ("[a Ann ] hit [b [a her ] aunt* ] .", False),
+        ("[a Ann ] hit [b Bo ] .\n[b She ] left .", False),
+    ],
+)
+def test_which_schemas_have_twins(bracketed, marked, expected):
+    assert can_twin(bracketed(marked)) == expected
+
+
+def test_no_role_has_a_gender():
+    assert COUNTERPARTS.keys().isdisjoint(ROLES)
