@@ -4,15 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from entcoref.errors import ConfigError
-from entcoref.settings import fill, setting
+from entcoref.settings import fill, renamed, setting
 
 NEUTRAL = "neutral"
-MOST_STYLES = 64
+MOST_SCHEMES = 64
 
 T = TypeVar("T")
-Trace = Literal["gru", "mean", "last", "noun", "name"]
+Representation = Literal["gru", "mean", "last", "noun", "name"]
 
 
+@renamed(traces="representations", novelty="discourse_new_prior")
 @dataclass(frozen=True)
 class NetworkConfig:
     """The `[model]` table: what is trained on top of the encoder."""
@@ -22,16 +23,16 @@ class NetworkConfig:
     word_size: int = setting(384, 4)
     mention_size: int = setting(256, 4)
     pair_size: int = setting(64, 4)
-    traces: tuple[Trace, ...] = ("gru", "mean", "last", "noun", "name")
+    representations: tuple[Representation, ...] = ("gru", "mean", "last", "noun", "name")
     lexicon: bool = True
-    novelty: bool = True
+    discourse_new_prior: bool = True
     options: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if self.mention_size % 4:
             raise ConfigError("model.mention_size must be a multiple of 4")
-        if not self.traces:
-            raise ConfigError("model.traces needs at least one trace")
+        if not self.representations:
+            raise ConfigError("model.representations needs at least one")
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ def rate(resolver: entcoref.Resolver, texts: list[str]) -> str:
 
 def training_step(config: RunConfig, model: Model, documents: list[entcoref.Document]) -> float:
     source = Source("en_gum", CorpusConfig(), documents.__getitem__, len(documents), 1, True)
-    sampler = Sampler(config, [source], model.pretrained, model.config.styles, True, Cursor())
+    sampler = Sampler(config, [source], model.pretrained, model.config.schemes, True, Cursor())
     batches = [jax.tree.map(lambda array: array[None, None], sampler.piece()) for _ in range(21)]
     step = partial(
         train_step,

@@ -36,12 +36,12 @@ class Remembering(Engine):
         super().__init__(model, precision)
         self.seen: dict[tuple[int, bytes], Encoded] = {}
 
-    def encode(self, windows: Sequence[Window], style: int, lanes: int) -> list[Encoded]:
+    def encode(self, windows: Sequence[Window], scheme: int, lanes: int) -> list[Encoded]:
         if lanes > 1:  # an accelerator's lanes must share one batch
-            return super().encode(windows, style, lanes)
-        keys = [(style, window.table.tobytes()) for window in windows]
+            return super().encode(windows, scheme, lanes)
+        keys = [(scheme, window.table.tobytes()) for window in windows]
         new = {key: each for key, each in zip(keys, windows, strict=True) if key not in self.seen}
-        self.seen.update(zip(new, super().encode(list(new.values()), style, 1), strict=True))
+        self.seen.update(zip(new, super().encode(list(new.values()), scheme, 1), strict=True))
         return [self.seen[key] for key in keys]
 
 
@@ -52,7 +52,6 @@ def tuned(resolver: Resolver, **decoding: float) -> Resolver:
     config = engine.model.config
     config = replace(config, decoding=replace(config.decoding, **decoding))
     engine.model = replace(engine.model, config=config)
-    vars(engine).pop("_blank", None)
     return Resolver(engine)
 
 

@@ -41,8 +41,8 @@ slots = 32
 
 [data]
 language = "en"
-style = "en_tales"
-thin = 0
+scheme = "en_tales"
+drop_rare_entities = 0
 drop_speakers = 0.2
 
 [train]
@@ -142,6 +142,7 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     os.environ["ENTCOREF_CACHE"] = str(Path(folder, "corpora"))
     os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(Path(folder, "jax")))
+    os.environ["JAX_CHECK_STATIC_INDICES"] = "1"  # else an index out of bounds is clamped
     os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
     if version("jaxlib").startswith("0.10."):  # XLA aborts on a flag that it no longer knows
         quick = "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1"

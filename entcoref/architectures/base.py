@@ -1,7 +1,7 @@
-"""What an architecture and a mention detector must do. docs/extending.md shows how to add one."""
+"""What an architecture must do. docs/extending.md shows how to add one."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from flax import nnx
@@ -12,8 +12,13 @@ from entcoref.detectors.base import Coverage, Detector
 from entcoref.document import Document, Mention
 from entcoref.representation.mentions import Mentions, Spans
 from entcoref.representation.words import Words
+from entcoref.settings import renamed
+
+NONE = -1
+State = TypeVar("State")
 
 
+@renamed(owner="slot_entity", twin="counterfactual")
 class Gold(NamedTuple):
     """The right answers for a batch's mentions, which come from one or more documents."""
 
@@ -22,9 +27,9 @@ class Gold(NamedTuple):
     scored: Bool[Array, " mentions"]  # false where all antecedents lie before the batch
     # The decisions that an entity model is told it made, with simulated mistakes among them:
     previous: Int[Array, " mentions"]  # the mention that went to the same slot last, or -1
-    owner: Int[Array, " mentions"]  # the entity that this slot was opened for
+    slot_entity: Int[Array, " mentions"]  # the entity that this slot was opened for
     genre: Int[Array, " mentions"] | None = None  # `key_of` the document's genre, or 0
-    twin: Int[Array, " mentions"] | None = None  # the same mention in the other gender, or -1
+    counterfactual: Int[Array, " mentions"] | None = None  # itself in the other gender, or -1
 
     def earlier(self, mentions: Mentions) -> Bool[Array, "mentions mentions"]:
         """For each mention, those before it in its document."""
@@ -81,4 +86,33 @@ class Architecture(nnx.Module):
         `mentions` holds NumPy arrays without padding; `found` is the same mentions as text.
         The entity number -1 drops a mention.
         """
+        raise NotImplementedError
+
+
+class Decision(NamedTuple):
+    """Entity ids count up from 0, and one that was absorbed or forgotten is never used again."""
+
+    entity: Int[Array, "*mentions"]  # NONE drops the mention
+    absorbed: Int[Array, "*mentions"]  # an entity that is merged into `entity`, or NONE
+    score: Float[Array, "*mentions"]  # the probability of this decision
+
+
+class IncrementalArchitecture(Architecture, Generic[State]):
+    """Decides as it reads, so it can stream, be saved and resume. It needs no `cluster`.
+
+    A `State` is any tree of arrays whose shapes never change.
+    """
+
+    incremental = True
+    # Whether a state for few slots is the beginning of one for more. Short texts are then quicker.
+    fills_slots_in_order: ClassVar[bool] = False
+
+    def initial_state(self, slots: int) -> State:
+        """The state before the first word, with room for `decoding.slots` entities."""
+        raise NotImplementedError
+
+    def step(
+        self, state: State, mentions: Mentions, decoding: DecodingConfig
+    ) -> tuple[State, Decision]:
+        """Decide on a window's mentions, in text order and padded. Runs under jit."""
         raise NotImplementedError

@@ -115,16 +115,16 @@ class EndToEnd(Architecture):
         # A span takes its labels from the gold mention that it equals, if there is one.
         equal = (first[:, None] == spans.first) & (last[:, None] == spans.last)
         equal &= spans.valid & (spans.zero == 0)
-        real, twin = equal.any(-1), equal.argmax(-1)
+        real, match = equal.any(-1), equal.argmax(-1)
         beside = (words.segment[first, None] == words.segment[spans.first]) & spans.valid
         neighbour = beside.argmax(-1)
-        kept &= beside.any(-1) & (mentions.valid[twin] | ~real)
-        scored = kept & jnp.where(real, gold.scored[twin], coverage.complete[first])
+        kept &= beside.any(-1) & (mentions.valid[match] | ~real)
+        scored = kept & jnp.where(real, gold.scored[match], coverage.complete[first])
 
         own = self._spans(detector, words, first, last)._replace(logit=logit, valid=kept)
         genre = jnp.zeros_like(first) if gold.genre is None else gold.genre[neighbour]
         candidates, logits = self.links(own, gold.document[neighbour], genre, jnp.arange(len(kept)))
-        entity = jnp.where(real, gold.entity[twin], -1)
+        entity = jnp.where(real, gold.entity[match], -1)
         right = (entity[candidates] == entity[:, None]) & real[:, None] & (logits > IMPOSSIBLE)
         linking = jnp.where(scored, ranking_losses(logits, right), 0).sum()
         return linking + self.options.mention_loss * span_loss(scores, words, spans, coverage)

@@ -19,8 +19,8 @@ from entcoref.representation.mentions import IMPOSSIBLE, KINDS, Mentions
 
 class PairScorer(nnx.Module):
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
-        # Novelty counts earlier decisions, which a model of pairs does not know.
-        self.scorer = Scorer(replace(config, novelty=False), rngs)
+        # The discourse-new prior counts earlier decisions, which pairs do not know.
+        self.scorer = Scorer(replace(config, discourse_new_prior=False), rngs)
         self.summarise = nnx.Linear(config.mention_size, config.pair_size, rngs=rngs)
 
     def __call__(
@@ -45,11 +45,13 @@ class PairScorer(nnx.Module):
                 yield strip[index - start, :index]
 
     def _slots(self, mentions: Mentions) -> Slot:
-        # The vector stands for every trace, so the scorer has as many parameters as the entities'.
-        traces = jnp.repeat(mentions.vector[:, None], len(self.scorer.config.traces), 1)
+        # The vector stands for every representation, so the scorer is as large as the entities'.
+        representations = jnp.repeat(
+            mentions.vector[:, None], len(self.scorer.config.representations), 1
+        )
         keys = mentions.keys[..., None]
         return Slot(
-            traces=traces,
+            representations=representations,
             summary=self.summarise(mentions.vector),
             kinds=jax.nn.one_hot(mentions.kind, len(KINDS)),
             keys=keys,

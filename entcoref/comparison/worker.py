@@ -122,7 +122,7 @@ class Worker:
 
     def _style(self, view: ViewConfig) -> str | None:
         """A system that was trained on fewer corpora falls back on its default."""
-        return view.style if view.style in self._model.config.styles else None
+        return view.style if view.style in self._model.config.schemes else None
 
     def _resolve(self, evaluations: Sequence[Evaluation], given: bool) -> Iterator[Answer]:
         """Corpora go through together where they can, so that long texts share their batches."""

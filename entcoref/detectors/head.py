@@ -22,6 +22,7 @@ from entcoref.representation.words import Words
 # subject. Where the input has an empty node already, the question is whether that is a mention.
 INNER, OUTER, DROPPED, EMPTY = range(4)
 POINTER = 64
+ENDS_WEIGHT = 0.5  # so that a mention's two ends together weigh as much as its head
 
 
 class HeadDetector(Detector):
@@ -62,7 +63,7 @@ class HeadDetector(Detector):
         chances = jax.nn.log_softmax(self._ends(words, spans))
         right = jnp.take_along_axis(chances, ends[..., None], -1)[..., 0]
         reachable = right > IMPOSSIBLE / 2  # not so for an end in another sentence
-        return (heads * known).sum() - 0.5 * jnp.where(counted & reachable, right, 0).sum()
+        return (heads * known).sum() - ENDS_WEIGHT * jnp.where(counted & reachable, right, 0).sum()
 
     def _ends(self, words: Words, spans: Spans) -> Float[Array, "2 mentions places"]:
         """Logits for each mention's first and last word."""

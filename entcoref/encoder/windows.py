@@ -6,27 +6,29 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from jaxtyping import Int
 
 from entcoref.document import Document
 from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.subwords import Subwords, key_of
 
 LONGEST_SPEAKER = 8  # subwords of a speaker's name that the encoder reads
+Column = Int[Any, "*rows subwords"]  # from NumPy or from JAX
 
 
 class Rows(NamedTuple):
     """Integers for each subword. Those from `last` on describe the word that starts there."""
 
-    ids: Any
-    positions: Any
-    segment: Any  # which window of its row; 0 is padding
-    style: Any
-    case: Any
-    last: Any  # how many subwords further on the word ends
-    key: Any  # 0 where no word starts
-    word: Any  # counted from the start of the document, like `sentence`
-    sentence: Any
-    speaker: Any  # 0 if unknown
+    ids: Column
+    positions: Column
+    segment: Column  # which window of its row; 0 is padding
+    scheme: Column
+    case: Column
+    last: Column  # how many subwords further on the word ends
+    key: Column  # 0 where no word starts
+    word: Column  # counted from the start of the document, like `sentence`
+    sentence: Column
+    speaker: Column  # 0 if unknown
 
 
 class Window(NamedTuple):
@@ -161,11 +163,11 @@ def pack(lengths: Iterable[int], length: int, used: list[int]) -> list[Place]:
 
 
 def lay_out(placed: Iterable[tuple[Window, Place, int]], rows: int, length: int) -> Rows:
-    """The batch that holds these windows, each at its place and with its style."""
+    """The batch that holds these windows, each at its place and with its scheme."""
     table = np.zeros((len(Rows._fields), rows, length), np.int32)
     batch = Rows(*table)
-    for segment, (window, (row, offset), style) in enumerate(placed, 1):
+    for segment, (window, (row, offset), scheme) in enumerate(placed, 1):
         stretch = slice(offset, offset + window.length)
         table[:, row, stretch] = window.table
-        batch.segment[row, stretch], batch.style[row, stretch] = segment, style
+        batch.segment[row, stretch], batch.scheme[row, stretch] = segment, scheme
     return batch

@@ -2,16 +2,15 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array
+from jaxtyping import Array, PyTree
 
-from entcoref.architectures.entity_ranking.memory import Memory
-from entcoref.architectures.entity_ranking.model import Decision, EntityRanker
+from entcoref.architectures.base import Decision, IncrementalArchitecture
 from entcoref.config import DecodingConfig
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
@@ -29,7 +28,7 @@ from entcoref.forks import refuse_if_forked
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
 from entcoref.representation.annotation import joined, placed
-from entcoref.representation.arrays import take
+from entcoref.representation.arrays import Floats, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
 from entcoref.representation.words import Words
 
@@ -52,14 +51,14 @@ class Encoded(NamedTuple):
 class Found(NamedTuple):
     """A window's mentions in text order. Positions count a document's overt words."""
 
-    candidate: Any  # an index into the spans that were proposed
-    head: Any
-    first: Any
-    last: Any
-    zero: Any
+    candidate: Ints  # an index into the spans that were proposed
+    head: Ints
+    first: Ints
+    last: Ints
+    zero: Ints
     traits: Traits
-    presence: Any  # the probability that this is a mention
-    decision: Decision | None  # from an entity model
+    presence: Floats  # the probability that this is a mention
+    decision: Decision | None  # from an incremental architecture
     mentions: Mentions | None  # for the architectures that decide once they have seen them all
 
 
@@ -70,7 +69,7 @@ class _Weights(NamedTuple):
 
 
 class Engine:
-    """Reads windows in `lanes`: a lane is one document's place in a batch of memories."""
+    """Reads windows in `lanes`: a lane is one document's place in a batch of states."""
 
     def __init__(self, model: Model, precision: str, frozen: Frozen | None = None) -> None:
         self.model, self._precision, self._given = model, precision, frozen
@@ -95,22 +94,14 @@ class Engine:
         ]
         return _Weights(self._given or FrozenLayers(pretrained, precision), trained, network)
 
-    def blank(self, lanes: int) -> Memory | None:
-        """The memories before the first word, if the architecture has any."""
-        refuse_if_forked()
-        if self._blank is None or lanes == 1:
-            return self._blank
-        return jax.tree.map(lambda array: jnp.repeat(array, lanes, 0), self._blank)
-
-    @cached_property
-    def _blank(self) -> Memory | None:
-        linker, slots = self.model.network.linker, self.model.config.decoding.slots
-        if not isinstance(linker, EntityRanker):
+    def initial_state(self, lanes: int) -> PyTree:
+        """Each lane's state before the first word, or None if the architecture has no state."""
+        linker = self.weights.network.linker
+        if not isinstance(linker, IncrementalArchitecture):
             return None
-        outline = jax.eval_shape(lambda: linker.blank(slots))
-        return jax.device_put(jax.tree.map(lambda a: np.zeros((1, *a.shape), a.dtype), outline))
+        return _initial_state(linker, self.model.config.decoding.slots, lanes)
 
-    def encode(self, windows: Sequence[Window], style: int, lanes: int) -> list[Encoded]:
+    def encode(self, windows: Sequence[Window], scheme: int, lanes: int) -> list[Encoded]:
         """Start encoding windows of different documents, and return without waiting.
 
         With one lane, short windows share rows. With more, each has a row of one batch.
@@ -118,7 +109,7 @@ class Engine:
         limit = self.model.config.encoder.window
         if lanes > 1:
             places = [Place(row, 0) for row in range(len(windows))]
-            return self._encode(windows, places, style, lanes)
+            return self._encode(windows, places, scheme, lanes)
         order = sorted(range(len(windows)), key=lambda i: -windows[i].length)
         rows: dict[int, list[tuple[int, Place]]] = {}
         for i, place in zip(order, _packed([windows[i].length for i in order], limit), strict=True):
@@ -126,17 +117,17 @@ class Engine:
         encoded: dict[int, Encoded] = {}
         for row in rows.values():
             indices, places = map(list, zip(*row, strict=True))
-            done = self._encode([windows[i] for i in indices], places, style, 1)  # type: ignore
+            done = self._encode([windows[i] for i in indices], places, scheme, 1)  # type: ignore
             encoded.update(zip(indices, done, strict=True))  # type: ignore[arg-type]
         return [encoded[i] for i in range(len(windows))]
 
     def _encode(
-        self, windows: Sequence[Window], places: Sequence[Place], style: int, count: int
+        self, windows: Sequence[Window], places: Sequence[Place], scheme: int, count: int
     ) -> list[Encoded]:
         (frozen, trained, network), limit = self.weights, self.model.config.encoder.window
         pairs = list(zip(windows, places, strict=True))
         length = padded_length(max(place.offset + each.length for each, place in pairs), limit)
-        rows = jax.device_put(lay_out([(*pair, style) for pair in pairs], count, length))
+        rows = jax.device_put(lay_out([(*pair, scheme) for pair in pairs], count, length))
         states = frozen(rows)
         if trained:
             states = _mark(network, states, rows)
@@ -146,13 +137,13 @@ class Engine:
 
     def decide(
         self,
-        memory: Memory | None,
+        state: PyTree,
         lanes: Sequence[tuple[Encoded, Spans] | None],
         last: bool = False,
-    ) -> tuple[Memory | None, Iterator[Found | None]]:
+    ) -> tuple[PyTree, Iterator[Found | None]]:
         """Give the proposed spans of each lane's window to entities. None is an idle lane.
 
-        Only the iterator waits for the device. After the `last` window no memory is kept.
+        Only the iterator waits for the device. After the `last` window no state is kept.
         """
         busy = [lane for lane in lanes if lane]
         size = _padded_count(max(len(spans.head) for _, spans in busy))
@@ -162,21 +153,20 @@ class Engine:
             for lane in lanes
         ]
         spans = Spans(*map(np.stack, zip(*padded, strict=True)))
-        decoding = self.model.config.decoding
+        network, decoding = self.weights.network, self.model.config.decoding
         # The first few mentions can fill only as many slots, so the rest need not be scored.
-        short = (
-            memory and size <= min(SHORT, memory.ids.shape[1]) and not any(memory.opened.tolist())
-        )
-        after, *result = _decide(
-            self.weights.network, None if short else memory, busy[0][0].words, rows, spans, decoding
-        )
+        short = getattr(network.linker, "fills_slots_in_order", False)
+        short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
+        short = short and busy[0][0].window.first_word == 0
+        words = busy[0][0].words
+        after, *result = _decide(network, None if short else state, words, rows, spans, decoding)
 
         def collect() -> Iterator[Found | None]:
             counts, found = jax.device_get(result)
             for i, lane in enumerate(lanes):
                 yield take(found, (i, slice(counts[i]))) if lane else None
 
-        return None if last else _within(memory, after) if short else after, collect()
+        return None if last else _within(state, after) if short else after, collect()
 
 
 def _packed(lengths: list[int], limit: int) -> list[Place]:
@@ -187,8 +177,13 @@ def _packed(lengths: list[int], limit: int) -> list[Place]:
     return [Place(half // 2, half % 2 * HALF_ROW + offset) for half, offset in halves]
 
 
+@partial(jax.jit, static_argnames=("slots", "lanes"))
+def _initial_state(linker: IncrementalArchitecture, slots: int, lanes: int) -> PyTree:
+    return jax.vmap(lambda: linker.initial_state(slots), axis_size=lanes)()
+
+
 @jax.jit
-def _within(blank: Memory, first_slots: Memory) -> Memory:
+def _within(blank: PyTree, first_slots: PyTree) -> PyTree:
     return jax.tree.map(
         lambda whole, part: jax.lax.dynamic_update_slice(whole, part, (0,) * whole.ndim),
         blank,
@@ -231,13 +226,13 @@ def _read_words(network: Network, states: States, rows: Rows, length: int) -> tu
 @true_f32()
 def _decide(
     network: Network,
-    memory: Memory | None,
+    state: PyTree,
     words: Words,
     rows: Array,
     spans: Spans,
     decoding: DecodingConfig,
-) -> tuple[Memory | None, Array, Found]:
-    lanes = memory, take(words, rows), spans
+) -> tuple[PyTree, Array, Found]:
+    lanes = state, take(words, rows), spans
     decide = partial(_decide_lane, network, decoding)
     if len(rows) > 1:
         return jax.vmap(decide)(*lanes)
@@ -245,23 +240,23 @@ def _decide(
 
 
 def _decide_lane(
-    network: Network, decoding: DecodingConfig, memory: Memory | None, words: Words, spans: Spans
-) -> tuple[Memory | None, Array, Found]:
+    network: Network, decoding: DecodingConfig, state: PyTree, words: Words, spans: Spans
+) -> tuple[PyTree, Array, Found]:
     guessed = (spans.first == UNKNOWN) & (spans.zero == 0)
     spans = _untangled(network.complete(words, spans), guessed)
     order = jnp.lexsort((-spans.last, spans.zero, spans.zero == 0, spans.first, ~spans.valid))
     spans = take(spans, order)
     mentions, traits = network.mentions(words, spans)
     decision = None
-    if isinstance(network.linker, EntityRanker):
-        memory = memory or network.linker.blank(len(order))
-        memory, decision = network.linker.read(memory, mentions, decoding)
+    if isinstance(network.linker, IncrementalArchitecture):
+        state = network.linker.initial_state(len(order)) if state is None else state
+        state, decision = network.linker.step(state, mentions, decoding)
     head, first, last = (words.position[place] for place in spans[:3])
     chosen = Traits(mentions.kind, traits.number.argmax(-1), traits.type.argmax(-1))
     presence = jax.nn.sigmoid(spans.logit / decoding.temperature)
     kept = None if decision else network.linker.describe(network.detector, words, spans, mentions)
     found = Found(order, head, first, last, spans.zero, chosen, presence, decision, kept)
-    return memory, spans.valid.sum(), found
+    return state, spans.valid.sum(), found
 
 
 def _untangled(spans: Spans, guessed: Array) -> Spans:

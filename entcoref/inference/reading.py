@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import jax
 import numpy as np
 
-from entcoref.architectures.entity_ranking.model import NONE
+from entcoref.architectures.base import NONE
 from entcoref.document import Document, Entity, Mention, Syntax, Word
 from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
@@ -21,6 +21,8 @@ from entcoref.representation.annotation import Marked, Outline, spans_of
 from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
 from entcoref.text.prose import Prose
 from entcoref.text.segmenter import segment
+
+Shape = tuple[Sequence[int], int]  # a mention's words, and its head
 
 
 class Reading:
@@ -107,7 +109,7 @@ class Reading:
             entities = (replace(entity, id=number) for number, entity in enumerate(ordered))
         return replace(document, entities=tuple(entities))
 
-    def _shapes(self, found: Found) -> tuple[Document, list[tuple[Any, int]]]:
+    def _shapes(self, found: Found) -> tuple[Document, list[Shape]]:
         """The document with the zeros that were added, and each mention's words and head in it."""
         document, overt = self._outline.document, self._outline.overt
         rows = list(zip(*(column.tolist() for column in found[1:5]), strict=True))
@@ -125,7 +127,7 @@ class Reading:
         moved: Callable[[int], int] = int
         if added:
             document, moved = _with_zeros(document, added)
-        shapes: list[tuple[Any, int]] = []
+        shapes: list[Shape] = []
         for head, first, last, zero in rows:
             if zero:
                 given = empties.get((head, zero))
@@ -138,7 +140,7 @@ class Reading:
 
 
 def _mentions(
-    document: Document, shapes: list[tuple[Any, int]], found: Found, scores: np.ndarray
+    document: Document, shapes: list[Shape], found: Found, scores: np.ndarray
 ) -> Iterator[Mention]:
     columns = scores.tolist(), found.traits.kind.tolist(), found.traits.number.tolist()
     firsts = [sentence.first for sentence in document.sentences]
@@ -160,13 +162,14 @@ def _commonest(votes: list[int]) -> int:
 
 
 def _after_merges(found: Found) -> list[int]:
-    """Each mention's entity, once all merges are known. An entity is merged into an older one."""
+    """Each mention's entity, once all merges are known."""
     assert found.decision is not None
-    entity, absorbed = found.decision.entity, found.decision.absorbed
-    final = np.arange(int(entity.max()) + 1)
-    for index in np.flatnonzero(absorbed != NONE)[::-1]:
-        final[absorbed[index]] = final[entity[index]]
-    return final[entity].tolist()
+    final: dict[int, int] = {}
+    entities, absorbed = found.decision.entity.tolist(), found.decision.absorbed.tolist()
+    for entity, gone in zip(entities[::-1], absorbed[::-1], strict=True):
+        if gone != NONE:
+            final[gone] = final.get(entity, entity)
+    return [final.get(entity, entity) for entity in entities]
 
 
 def _with_zeros(document: Document, verbs: dict[int, int]) -> tuple[Document, Callable[[int], int]]:

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 import jax
@@ -16,8 +15,9 @@ from entcoref.document import Document
 from entcoref.encoder.running import PRECISIONS
 from entcoref.errors import ConfigError, EntcorefWarning, FormatError, ModelError
 from entcoref.forks import refuse_if_forked
-from entcoref.inference.engine import Encoded, Engine
+from entcoref.inference.engine import Engine
 from entcoref.inference.language import LanguageCheck
+from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.reading import Reading
 from entcoref.inference.state import SavedState, read_state
 from entcoref.inference.stream import Stream
@@ -90,8 +90,8 @@ class Resolver:
 
     @property
     def styles(self) -> tuple[str, ...]:
-        """The corpora whose conventions this model can follow."""
-        return self._engine.model.config.styles
+        """The annotation schemes that this model can follow, each named for a corpus."""
+        return self._engine.model.config.schemes
 
     def __call__(
         self,
@@ -130,7 +130,7 @@ class Resolver:
         refuse_if_forked()
         lanes = self._lanes or (1 if jax.default_backend() == "cpu" else ACCELERATOR_LANES)
         model = self._engine.model
-        index = model.config.style_index(style)
+        index = model.config.scheme_index(style)
         check = LanguageCheck(model.config.language)
         readings = (Reading(model, text, gold_mentions, add_zeros, check) for text in texts)
         return (
@@ -163,36 +163,14 @@ class Resolver:
         return set()
 
     def _read(
-        self, cohort: Sequence[Reading], style: int, lanes: int, progress: Callable[[int], object]
+        self, cohort: Sequence[Reading], scheme: int, lanes: int, progress: Callable[[int], object]
     ) -> Iterator[Document]:
-        """Take all documents forward by one window at a time."""
-        engine, lanes = self._engine, lanes if len(cohort) > 1 else 1
-        by_size = sorted(cohort, key=lambda reading: reading.size)
-        groups = [by_size[i : i + lanes] for i in range(0, len(cohort), lanes)]
-        memories = [engine.blank(lanes)] * len(groups)
-        windows = {each: window for each in cohort if (window := each.next_window())}
-        while windows:
-            encoded: dict[Reading, Encoded] = {}
-            for batch in [cohort] if lanes == 1 else groups:
-                if busy := [each for each in batch if each in windows]:
-                    started = engine.encode([windows[each] for each in busy], style, lanes)
-                    encoded.update(zip(busy, started, strict=True))
-            # While the device encodes these windows, the host prepares the next.
-            windows = {each: window for each in windows if (window := each.next_window())}
-            decided = []
-            for number, group in enumerate(groups):
-                jobs = [
-                    (encoded[r], r.propose(encoded[r])) if r in encoded else None for r in group
-                ]
-                if any(jobs):
-                    jobs += [None] * (lanes - len(group))
-                    last = windows.keys().isdisjoint(group)
-                    memories[number], results = engine.decide(memories[number], jobs, last)
-                    decided.append(zip(group, results, strict=False))
-            for reading, found in chain(*decided):
-                if found:
-                    reading.record(found)
-                    progress(len(encoded[reading].window.starts))
+        lanes, by_size = lanes if len(cohort) > 1 else 1, sorted(cohort, key=lambda each: each.size)
+        state = self._engine.initial_state(lanes)
+        batches = [Batch(by_size[i : i + lanes], state) for i in range(0, len(cohort), lanes)]
+        for reading, window, found in read_windows(self._engine, batches, scheme, lanes):
+            reading.record(found)
+            progress(len(window.starts))
         return (reading.finish() for reading in cohort)
 
 

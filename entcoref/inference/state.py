@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import jax
 import numpy as np
+from jaxtyping import PyTree
 
 from entcoref import pretrained
-from entcoref.architectures.entity_ranking.memory import Memory
 from entcoref.errors import StreamError
 from entcoref.model.archive import read_archive, write_archive
 from entcoref.model.network import named_arrays, with_arrays
@@ -18,10 +18,10 @@ KIND, FORMAT_VERSION = "stream state", 2  # 2 added the bookmark
 
 
 def write_state(
-    path: str | os.PathLike[str], model: Model, memory: Memory, record: Mapping[str, Any]
+    path: str | os.PathLike[str], model: Model, state: PyTree, record: Mapping[str, Any]
 ) -> None:
     whole = {"model": model.fingerprint, **record}
-    write_archive(_named(path), KIND, FORMAT_VERSION, named_arrays(memory), whole)
+    write_archive(_named(path), KIND, FORMAT_VERSION, named_arrays(state), whole)
 
 
 class SavedState(NamedTuple):
@@ -33,8 +33,8 @@ class SavedState(NamedTuple):
     def fingerprint(self) -> str:
         return self.record["model"]
 
-    def memory(self, model: Model, blank: Memory) -> Memory:
-        """The memory keeps the size that it was saved with."""
+    def restored(self, model: Model, blank: PyTree) -> PyTree:
+        """The architecture's state. It keeps the size that it was saved with."""
         if self.fingerprint != model.fingerprint:
             theirs = pretrained.identify(self.fingerprint)
             raise StreamError(

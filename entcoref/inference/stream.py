@@ -8,18 +8,21 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import wraps
-from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
+from typing import ClassVar, Concatenate, ParamSpec, TypeVar
 
-from entcoref.architectures.entity_ranking.model import NONE
+from entcoref.architectures.base import NONE
 from entcoref.document import Word
 from entcoref.encoder.windows import Backlog, Window, Windower
 from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
 from entcoref.forks import refuse_if_forked
 from entcoref.inference.bookmark import Bookmark
-from entcoref.inference.engine import Engine
+from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.language import LanguageCheck
+from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, write_state
+from entcoref.model.storage import Model
+from entcoref.representation.mentions import Spans
 from entcoref.text.segmenter import Passage, Segmenter
 
 
@@ -48,6 +51,19 @@ Event = MentionEvent | MergeEvent
 P, T = ParamSpec("P"), TypeVar("T")
 
 
+class _Arrivals:
+    """A stream's text, as the window loop reads it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self.windows = model, deque[Window]()
+
+    def next_window(self) -> Window | None:
+        return self.windows.popleft() if self.windows else None
+
+    def propose(self, encoded: Encoded) -> Spans:
+        return propose(self._model, encoded.scores(), add_zeros=True)
+
+
 def _alone(method: Callable[Concatenate["Stream", P], T]) -> Callable[Concatenate["Stream", P], T]:
     """A stream has one caller at a time, and is of no use after a call that was broken off."""
 
@@ -73,12 +89,12 @@ class Stream:
     """Feed it text in any chunks, and it gives the events that each one decides."""
 
     def __init__(self, engine: Engine, style: str | None, resume: SavedState | None) -> None:
-        model, memory = engine.model, engine.blank(1)
-        if memory is None:
+        model, state = engine.model, engine.initial_state(1)
+        if state is None:
             name = model.config.model.architecture
-            raise ModelError(f"{name} needs the whole text; only an entity model can stream")
-        self._engine, self._memory = engine, memory
-        self._style = model.config.style_index(style)
+            raise ModelError(f"{name} needs the whole text; only an incremental one can stream")
+        self._engine, self._batch = engine, Batch([_Arrivals(model)], state, goes_on=True)
+        self._scheme = model.config.scheme_index(style)
         self._segmenter = Segmenter(model.config.language)
         self._windower = Windower(model.pretrained.subwords, model.config.encoder)
         self._waiting: deque[Passage] = deque()  # the sentences that no window has ended yet
@@ -164,7 +180,7 @@ class Stream:
         self._check_open()
         undecoded = self._undecoded and (self._undecoded[0].hex(), self._undecoded[1])
         record = {
-            "style": self._engine.model.config.styles[self._style],
+            "style": self._engine.model.config.schemes[self._scheme],
             "segmenter": self._segmenter.state(),
             "backlog": asdict(self._windower.backlog),
             "waiting": [([word[:3] for word in each.words], each.text) for each in self._waiting],
@@ -174,15 +190,15 @@ class Stream:
             "fed": self._fed,
             "bookmark": self.bookmark and asdict(self.bookmark),
         }
-        write_state(path, self._engine.model, self._memory, record)
+        write_state(path, self._engine.model, self._batch.state, record)
 
     def _restore(self, saved: SavedState, style: str | None) -> None:
         model, path, record = self._engine.model, saved.path, saved.record
-        self._memory = saved.memory(model, self._memory)
+        self._batch.state = saved.restored(model, self._batch.state)
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
             raise StreamError(f"{path} was made with the style {record['style']}, not {style}")
-        self._style = model.config.style_index(record["style"])
+        self._scheme = model.config.scheme_index(record["style"])
         self._segmenter = Segmenter.from_state(record["segmenter"])
         self._windower.backlog = Backlog(**record["backlog"])
         for words, text in record["waiting"]:
@@ -204,17 +220,16 @@ class Stream:
         return events
 
     def _decide(self, windows: Sequence[Window]) -> list[Event]:
-        return [event for window in windows for event in self._events(window)]
+        if windows:
+            self._check_language(" ".join(passage.text for passage in self._waiting))
+        self._batch.texts[0].windows.extend(windows)
+        decided = read_windows(self._engine, [self._batch], self._scheme, 1)
+        return [event for _, window, found in decided for event in self._events(window, found)]
 
-    def _events(self, window: Window) -> Iterator[Event]:
-        self._check_language(" ".join(passage.text for passage in self._waiting))
-        (encoded,) = self._engine.encode([window], self._style, 1)
-        spans = propose(self._engine.model, encoded.scores(), add_zeros=True)
-        memory, (found,) = self._engine.decide(self._memory, [(encoded, spans)])
-        assert memory and found and found.decision
-        self._memory = memory
+    def _events(self, window: Window, found: Found) -> Iterator[Event]:
+        assert found.decision
         words = [self._next_word() for _ in window.starts]
-        columns: list[Any] = [found.first - window.first_word, found.last - window.first_word]
+        columns = [found.first - window.first_word, found.last - window.first_word]
         columns += [found.zero, *found.decision[:2], found.decision.score * found.presence]
         for first, last, zero, entity, absorbed, score in zip(
             *(column.tolist() for column in columns), strict=True
@@ -225,7 +240,8 @@ class Stream:
             start, end = word.start, word.start if zero else words[last][0].end
             origin = passage.words[0].start
             text = passage.text[start - origin : end - origin]
-            yield MentionEvent(entity, start, end, text, round(score, 4))
+            if entity != NONE:
+                yield MentionEvent(entity, start, end, text, round(score, 4))
 
     def _next_word(self) -> tuple[Word, Passage]:
         passage = self._waiting[0]

@@ -1,27 +1,30 @@
 """The settings that a model is stored with. docs/training.md describes each key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from entcoref.config import NEUTRAL, DecodingConfig, NetworkConfig
 from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ModelError
-from entcoref.settings import suggest
+from entcoref.settings import renamed, suggest
 
 
+@renamed(styles="schemes", style="scheme")
 @dataclass(frozen=True)
 class ModelConfig:
     """A model's `config.json`."""
 
     encoder: EncoderConfig
-    model: NetworkConfig = NetworkConfig()
-    decoding: DecodingConfig = DecodingConfig()
-    styles: tuple[str, ...] = (NEUTRAL,)
-    style: str = NEUTRAL
+    model: NetworkConfig = field(default_factory=NetworkConfig)
+    decoding: DecodingConfig = field(default_factory=DecodingConfig)
+    schemes: tuple[str, ...] = (NEUTRAL,)
+    scheme: str = NEUTRAL
     language: str | None = None
 
-    def style_index(self, style: str | None) -> int:
-        """The row of a style's embedding; None is the model's default."""
-        name = self.style if style is None else style
-        if name not in self.styles:
-            raise ModelError(f"this model has no style {name!r}; {suggest(str(name), self.styles)}")
-        return self.styles.index(name)
+    def scheme_index(self, scheme: str | None) -> int:
+        """The row of an annotation scheme's embedding; None is the model's default."""
+        name = self.scheme if scheme is None else scheme
+        if name not in self.schemes:
+            raise ModelError(
+                f"this model has no style {name!r}; {suggest(str(name), self.schemes)}"
+            )
+        return self.schemes.index(name)

@@ -1,11 +1,12 @@
 """Everything that is trained, and so all that a model's file holds."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from flax import nnx
-from jaxtyping import Array
+from jaxtyping import Array, PyTree
 
 from entcoref.architectures.base import Architecture
 from entcoref.config import NetworkConfig
@@ -15,6 +16,13 @@ from entcoref.encoder.params import Pretrained
 from entcoref.model.registry import ARCHITECTURES, DETECTORS, find
 from entcoref.representation.mentions import UNKNOWN, MentionReader, Spans
 from entcoref.representation.words import Marks, WordReader, Words
+
+# Files keep the names that they were released with.
+_STORED_NAMES = {
+    "marks.scheme": "marks.style",
+    "scorer.discourse_new.": "scorer.novelty.",
+    "slots.representations": "slots.traces",
+}
 
 
 class Network(nnx.Module):
@@ -40,17 +48,19 @@ class Network(nnx.Module):
         return spans._replace(head=jnp.where(spans.head == UNKNOWN, found, spans.head))
 
 
-def named_arrays(tree: Any) -> dict[str, Array]:
+def named_arrays(tree: PyTree) -> dict[str, Array]:
     """The arrays of a network, or of any tree, under names such as `words.project.kernel`."""
     return {_name(path): array for path, array in jax.tree.leaves_with_path(tree)}
 
 
-def with_arrays(tree: Any, arrays: dict[str, Any]) -> Any:
+def with_arrays(tree: PyTree, arrays: Mapping[str, Array | np.ndarray]) -> PyTree:
     """A tree of the same shape that holds `arrays`. The inverse of `named_arrays`."""
     return jax.tree.map_with_path(lambda path, _: arrays[_name(path)], tree)
 
 
-def _name(path: tuple[Any, ...]) -> str:
+def _name(path: jax.tree_util.KeyPath) -> str:
     # How Flax wraps a parameter's array is no part of our format.
     name = jax.tree_util.keystr(path, simple=True, separator=".")
+    for ours, stored in _STORED_NAMES.items():
+        name = name.replace(ours, stored)
     return name.removesuffix(".value")

@@ -20,10 +20,11 @@ from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, ModelError
 from entcoref.files import replacing
 from entcoref.model.config import ModelConfig
+from entcoref.model.migrations import migrated
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.settings import fill
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
 
@@ -62,7 +63,7 @@ def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
 def load_model(name: str | os.PathLike[str]) -> Model:
     """Open a bundled model, a model's folder, or a model on the Hub. It starts no device."""
     folder, source = _locate(name)
-    config = _read_config(folder / CONFIG)
+    config, version = _read_config(folder / CONFIG)
     try:
         pretrained = open_pretrained(config.encoder)
         outline = jax.eval_shape(lambda: Network(config.model, pretrained, nnx.Rngs(0)))
@@ -80,12 +81,14 @@ def load_model(name: str | os.PathLike[str]) -> Model:
         if not np.isfinite(stored[key]).all():
             raise ModelError(f"{folder / WEIGHTS} is damaged: {key} is not finite")
     config = replace(config, encoder=pretrained.config)
-    return Model(config, pretrained, with_arrays(outline, stored), source)
+    return Model(
+        config, pretrained, with_arrays(outline, migrated(stored, config.model, version)), source
+    )
 
 
 def load_config(name: str | os.PathLike[str]) -> ModelConfig:
     """A model's settings, without its weights."""
-    return _read_config(_locate(name)[0] / CONFIG)
+    return _read_config(_locate(name)[0] / CONFIG)[0]
 
 
 def _locate(name: str | os.PathLike[str]) -> tuple[Path, str]:
@@ -107,14 +110,14 @@ def _locate(name: str | os.PathLike[str]) -> tuple[Path, str]:
         folder = fetch(hub_id[1], hub_id[2], (CONFIG, WEIGHTS))
     except ModelError as error:
         raise ModelError(f"there is no folder {name}, and {error}") from None
-    network = _read_config(folder / CONFIG).model
+    network = _read_config(folder / CONFIG)[0].model
     for part in network.architecture, network.detector:
         if ":" in part:
             raise ModelError(f"{name} would import {part}; if you trust it, load it from {folder}")
     return folder, f"{hub_id[1]}@{folder.name}"
 
 
-def _read_config(path: Path) -> ModelConfig:
+def _read_config(path: Path) -> tuple[ModelConfig, int]:
     try:
         stored = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
@@ -122,12 +125,12 @@ def _read_config(path: Path) -> ModelConfig:
     version = stored.pop("format_version", None) if isinstance(stored, dict) else None
     if version is None:
         raise ModelError(f"{path} is not an entcoref model's config: it has no format_version")
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
             f"{path} has format version {version}, and this release reads {FORMAT_VERSION}; "
             "upgrade entcoref"
         )
     try:
-        return fill(ModelConfig, stored)
+        return fill(ModelConfig, stored), version
     except ConfigError as error:
         raise ModelError(f"{path}: {error}") from None

@@ -4,9 +4,13 @@ from typing import Any, TypeVar
 
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
 T = TypeVar("T")
+# One value for each mention: NumPy's arrays on the host, and JAX's under jit.
+Ints = Int[Any, "*mentions"]
+Floats = Float[Any, "*mentions"]
+Flags = Bool[Any, "*mentions"]
 
 
 def take(tree: T, index: Any) -> T:

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 from flax import nnx
-from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
+from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray, Real
 
 from entcoref.config import NetworkConfig
 from entcoref.encoder.modeling import dropout
-from entcoref.representation.arrays import look_up, steps
+from entcoref.representation.arrays import Flags, Floats, Ints, look_up, steps
 from entcoref.representation.names import Name, read_names
-from entcoref.representation.words import Words
+from entcoref.representation.words import EMBEDDING_GAIN, Words
 
 KINDS = ("name", "nominal", "pronoun", "zero")
 NUMBERS = ("singular", "plural")
@@ -28,6 +28,9 @@ WORD_KEYS = 4
 HEAD_KEY, STRING_KEY, PRONOUN_KEY = 0, 4, 5
 
 UNKNOWN = -1
+WIDTHS = 5  # doublings of a span's width that are told apart
+HEAD_QUERY = 32
+NESTED = 2.0  # logits against a head, for each mention that it lies in
 IMPOSSIBLE = -1e9  # a logit; unlike minus infinity it never makes a NaN
 
 
@@ -37,13 +40,13 @@ class Spans(NamedTuple):
     A zero's `head` and `first` are the word that it stands before, and its `last` is its verb.
     """
 
-    head: Any
-    first: Any
-    last: Any
-    zero: Any  # 0 for an overt mention; from 1, which of the zeros at this word
-    rank: Any  # 1 for the outer of two mentions with one head
-    logit: Any  # how sure the detector is
-    valid: Any  # false for padding
+    head: Ints
+    first: Ints
+    last: Ints
+    zero: Ints  # 0 for an overt mention; from 1, which of the zeros at this word
+    rank: Ints  # 1 for the outer of two mentions with one head
+    logit: Floats  # how sure the detector is
+    valid: Flags  # false for padding
 
 
 class Mentions(NamedTuple):
@@ -64,9 +67,9 @@ class Mentions(NamedTuple):
 class Traits(NamedTuple):
     """Logits, labels or choices for each of KINDS, NUMBERS and TYPES."""
 
-    kind: Any
-    number: Any
-    type: Any
+    kind: Real[Any, "mentions *classes"]
+    number: Real[Any, "mentions *classes"]
+    type: Real[Any, "mentions *classes"]
 
 
 class MentionReader(nnx.Module):
@@ -75,14 +78,14 @@ class MentionReader(nnx.Module):
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         words, size = config.word_size, config.mention_size
         self.mix = nnx.Linear(4 * words, words, rngs=rngs)
-        self.width = nnx.Linear(5, words, use_bias=False, rngs=rngs)
+        self.width = nnx.Linear(WIDTHS, words, use_bias=False, rngs=rngs)
         self.zero = nnx.Param(jnp.zeros((3, words)))
         self.project = nnx.Linear(words, size, rngs=rngs)
         # Untrained vectors are all alike, and at full length they would make every link certain.
         self.norm = nnx.LayerNorm(size, scale_init=nnx.initializers.constant(0.5), rngs=rngs)
         self.traits = nnx.Linear(size, len(KINDS) + len(NUMBERS) + len(TYPES), rngs=rngs)
-        self.headness = nnx.Linear(words, 32, rngs=rngs)
-        self.head_query = nnx.Linear(2 * words, 32 + 2, rngs=rngs)
+        self.headness = nnx.Linear(words, HEAD_QUERY, rngs=rngs)
+        self.head_query = nnx.Linear(2 * words, HEAD_QUERY + 2, rngs=rngs)
 
     def __call__(
         self, words: Words, spans: Spans, key: PRNGKeyArray | None = None, rate: float = 0.0
@@ -93,8 +96,10 @@ class MentionReader(nnx.Module):
         inside = _inside(words, spans)
         mean = inside @ words.vector / jnp.maximum(inside.sum(-1, keepdims=True), 1)
         ends = [words.vector[place] for place in (spans.head, spans.first, spans.last)]
-        hidden = self.mix(jnp.concatenate([*ends, mean], -1)) + self.width(steps(end - start, 5))
-        hidden += 8 * look_up(self.zero[...], jnp.minimum(spans.zero, 2))
+        hidden = self.mix(jnp.concatenate([*ends, mean], -1)) + self.width(
+            steps(end - start, WIDTHS)
+        )
+        hidden += EMBEDDING_GAIN * look_up(self.zero[...], jnp.minimum(spans.zero, 2))
         vector = self.norm(self.project(dropout(jax.nn.gelu(hidden), key, rate)))
         traits = Traits(*jnp.split(self.traits(vector), [len(KINDS), len(KINDS + NUMBERS)], -1))
         kind = jnp.where(overt, traits.kind[:, :ZERO].argmax(-1), ZERO)
@@ -109,13 +114,15 @@ class MentionReader(nnx.Module):
         """Which word of each span is its head. A word of an inner mention seldom is."""
         inside = _inside(words, spans)
         ends = jnp.concatenate([words.vector[spans.first], words.vector[spans.last]], -1)
-        query, at_first, at_last = jnp.split(self.head_query(ends), [32, 33], -1)
+        query, at_first, at_last = jnp.split(
+            self.head_query(ends), [HEAD_QUERY, HEAD_QUERY + 1], -1
+        )
         places = jnp.arange(len(words.key))
         logits = query @ self.headness(words.vector).T / 4
         logits += at_first * (places == spans.first[:, None])
         logits += at_last * (places == spans.last[:, None])
         depth = (inside & spans.valid[:, None]).sum(0)
-        return jnp.where(inside, logits - 2.0 * depth, IMPOSSIBLE)
+        return jnp.where(inside, logits - NESTED * depth, IMPOSSIBLE)
 
 
 def _inside(words: Words, spans: Spans) -> Bool[Array, "mentions places"]:

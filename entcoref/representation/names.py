@@ -1,10 +1,4 @@
-"""Keeping people with different names apart, and one name with one person.
-
-The scorer learns from short texts, where a name that goes to the wrong entity costs little. In a
-book that entity has then been called by the name, draws it again, and ends up as two people. So
-each slot also has one name, and the decoder weighs a mention's name against it by rule.
-The same goes for one *she* that is given to a *he*.
-"""
+"""A person's name as hashes: reading it from a mention, and comparing it with another."""
 
 from typing import NamedTuple
 

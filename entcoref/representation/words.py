@@ -7,11 +7,14 @@ import jax.numpy as jnp
 from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
-from entcoref.config import MOST_STYLES
+from entcoref.config import MOST_SCHEMES
 from entcoref.encoder.modeling import States, dropout
 from entcoref.encoder.subwords import CAPITALISED, CASES, UPPER
 from entcoref.encoder.windows import Rows
 from entcoref.representation.arrays import look_up
+
+# Adam moves all weights alike, and an embedding must keep up with a whole row of a kernel.
+EMBEDDING_GAIN = 8
 
 
 class Words(NamedTuple):
@@ -36,10 +39,10 @@ class Marks(nnx.Module):
 
     def __init__(self, size: int) -> None:
         self.case = nnx.Param(jnp.zeros((CASES, size)))
-        self.style = nnx.Param(jnp.zeros((MOST_STYLES, size)))
+        self.scheme = nnx.Param(jnp.zeros((MOST_SCHEMES, size)))
 
     def __call__(self, rows: Rows) -> States:
-        return look_up(self.case[...], rows.case) + look_up(self.style[...], rows.style)
+        return look_up(self.case[...], rows.case) + look_up(self.scheme[...], rows.scheme)
 
 
 class WordReader(nnx.Module):
@@ -56,8 +59,9 @@ class WordReader(nnx.Module):
         # A few of RoBERTa's dimensions are thirty times the rest, and would drown them.
         states = dropout(jnp.arcsinh(states), before, rate)
         last = jax.vmap(lambda row, ahead: row[jnp.arange(len(row)) + ahead])(states, rows.last)
-        # Adam moves all weights alike, and a style must keep up with a whole row of the kernel.
-        hidden = self.project(jnp.concatenate([states, last], -1)) + 8 * self.marks(rows)
+        hidden = self.project(jnp.concatenate([states, last], -1)) + EMBEDDING_GAIN * self.marks(
+            rows
+        )
         vector = dropout(jax.nn.gelu(hidden), after, rate)
         capital = (rows.case == CAPITALISED) | (rows.case == UPPER)
         return Words(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import numpy as np
@@ -11,14 +11,16 @@ import numpy as np
 from entcoref.architectures.base import Gold
 from entcoref.config import NEUTRAL
 from entcoref.detectors.base import Coverage
+from entcoref.encoder.modeling import States
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Place, Rows, lay_out, pack
 from entcoref.errors import TrainingError
 from entcoref.representation.annotation import joined, placed
+from entcoref.representation.arrays import Flags, Ints
 from entcoref.representation.mentions import UNKNOWN, Spans, Traits
 from entcoref.training.config import RunConfig
 from entcoref.training.examples import Example
-from entcoref.training.history import simulate, thinned
+from entcoref.training.history import simulate, without_rare
 from entcoref.training.sources import Source
 
 
@@ -28,10 +30,10 @@ class Piece(NamedTuple):
     rows: Rows
     spans: Spans
     traits: Traits
-    linked: Any  # which of the spans the linker is shown
+    linked: Flags  # which of the spans the linker is shown
     gold: Gold
     coverage: Coverage
-    states: Any = None  # the frozen layers' output, where it is cached
+    states: States | None = None  # the frozen layers' output, where it is cached
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Cursor:
 class _Draw(NamedTuple):
     source: Source
     examples: list[Example]
-    style: int
+    scheme: int
     complete: bool
 
 
@@ -58,12 +60,12 @@ class Sampler:
         config: RunConfig,
         sources: Sequence[Source],
         pretrained: Pretrained,
-        styles: Sequence[str],
+        schemes: Sequence[str],
         incremental: bool,
         cursor: Cursor,
     ) -> None:
         self._config, self._sources, self._pretrained = config, sources, pretrained
-        self._styles, self._incremental = styles, incremental
+        self._schemes, self._incremental = schemes, incremental
         self.cursor = cursor
         # A corpus's share of the words goes with the square root of its size.
         odds = np.array([each.config.weight * each.count / each.words**0.5 for each in sources])
@@ -102,33 +104,33 @@ class Sampler:
         index = int(_shuffled(seed, number, epoch, source.count)[position])
         own = source.config.swap_gender
         variant = swap < (data.swap_gender if own is None else own), speak >= data.drop_speakers
-        style = NEUTRAL if neutral < data.neutral else source.style
-        # A corpus without singletons teaches the model to leave them out, but only in a style
+        scheme = NEUTRAL if neutral < data.neutral else source.scheme
+        # A corpus without singletons teaches the model to leave them out, but only in a scheme
         # that no corpus with singletons trains.
-        shared = any(each.singletons and style in (each.style, NEUTRAL) for each in self._sources)
+        shared = any(each.singletons and scheme in (each.scheme, NEUTRAL) for each in self._sources)
         complete = not source.config.partial and (source.singletons or not shared)
         examples = source.examples(index, *variant, self._pretrained)
-        return _Draw(source, examples, self._styles.index(style), complete)
+        return _Draw(source, examples, self._schemes.index(scheme), complete)
 
     def _assemble(
         self, runs: Sequence[tuple[_Draw, list[tuple[Example, Place]]]], rng: np.random.Generator
     ) -> Piece:
         train, length = self._config.train, self._config.encoder.window
         size = train.rows * train.mentions_per_row
-        unknown: Any = np.full(train.rows * length, UNKNOWN, np.int32)
+        unknown: Ints = np.full(train.rows * length, UNKNOWN, np.int32)
         coverage = Coverage(unknown != UNKNOWN, unknown)
         windows, spans, labels, count = [], [], [], 0
         for number, (draw, run) in enumerate(runs):
             for example, place in run:
                 offset = place.row * length + place.offset
-                windows.append((example.window, place, draw.style))
+                windows.append((example.window, place, draw.scheme))
                 spans.append(placed(example.spans, example.window, offset))
-                known = _near_mentions(example) if draw.source.twinned else draw.complete
+                known = _near_mentions(example) if draw.source.paired else draw.complete
                 coverage.complete[offset + example.window.starts] = known
                 coverage.empty[offset + example.window.starts] = example.empty
             examples = [example for example, _ in run]
-            if draw.source.twinned:
-                labels.append(_twin_labels(examples, number, count, rng))
+            if draw.source.paired:
+                labels.append(_paired_labels(examples, number, count, rng))
             else:
                 labels.append(self._labels(examples, number, count, rng))
             count += len(labels[-1][1])
@@ -153,50 +155,65 @@ class Sampler:
             np.concatenate([getattr(each, name) for each in examples])
             for name in ("entity", "size", "opens", "string")
         )
-        thin = rng.random() < data.thin and size.max(initial=0) > 2
-        linked = thinned(size, rng) if thin else size > 0
+        drop_rare_entities = rng.random() < data.drop_rare_entities and size.max(initial=0) > 2
+        linked = without_rare(size, rng) if drop_rare_entities else size > 0
         shown = np.flatnonzero(linked)
         # Half of the documents keep a true history, and the others get twice the mistakes.
         rate = 2 * data.mistakes * rng.integers(2) * self._incremental
-        before, owners = simulate(entity[shown], string[shown], rate, rng)
-        previous, owner = np.full_like(entity, UNKNOWN), entity.copy()
-        previous[shown], owner[shown] = (
+        before, slot_entities = simulate(entity[shown], string[shown], rate, rng)
+        previous, slot_entity = np.full_like(entity, UNKNOWN), entity.copy()
+        previous[shown], slot_entity[shown] = (
             np.where(before < 0, UNKNOWN, shown[before] + offset),
-            owners,
+            slot_entities,
         )
         scored = np.ones_like(opens)
         first_here = np.unique(entity, return_index=True)[1]
         scored[first_here] = opens[first_here]
         genre = np.full_like(entity, examples[0].genre)
-        gold: Any = np.full_like(entity, document), entity, scored, previous, owner, genre
-        twin: Any = np.full_like(entity, UNKNOWN)
-        return _traits(examples), linked, Gold(*gold)._replace(twin=twin)
+        gold: tuple[Ints, ...] = (
+            np.full_like(entity, document),
+            entity,
+            scored,
+            previous,
+            slot_entity,
+            genre,
+        )
+        counterfactual: Ints = np.full_like(entity, UNKNOWN)
+        return _traits(examples), linked, Gold(*gold)._replace(counterfactual=counterfactual)
 
 
-def _twin_labels(
+def _paired_labels(
     examples: Sequence[Example], number: int, offset: int, rng: np.random.Generator
 ) -> tuple[Traits, np.ndarray, Gold]:
-    """Twins are two documents with true histories. A piece's edge may cut one off from its twin."""
+    """A counterfactual pair is two documents with true histories. A piece may hold only one."""
     sizes = [len(each.entity) for each in examples]
     order = np.arange(sum(sizes))
     second = order >= sizes[0]
     document = np.where(second, UNKNOWN - 1 - number, number)
     entity = np.concatenate([each.entity for each in examples]) + sizes[0] * second
-    before, owner = simulate(entity, order, 0, rng)
+    before, slot_entity = simulate(entity, order, 0, rng)
     previous = np.where(before < 0, UNKNOWN, before + offset)
     paired = sizes == [sizes[0]] * 2
-    twin = np.roll(order, sizes[0]) + offset if paired else np.full_like(order, UNKNOWN)
-    gold: Any = document, entity, order >= 0, previous, owner, 0 * order, twin
+    counterfactual = np.roll(order, sizes[0]) + offset if paired else np.full_like(order, UNKNOWN)
+    gold: tuple[Ints, ...] = (
+        document,
+        entity,
+        order >= 0,
+        previous,
+        slot_entity,
+        0 * order,
+        counterfactual,
+    )
     return _traits(examples), order >= 0, Gold(*gold)
 
 
-def _near_mentions(twin: Example) -> np.ndarray:
+def _near_mentions(counterfactual: Example) -> np.ndarray:
     """The words that are known to head no other mention: those in and beside the marked ones.
 
     The word after a pronoun is left out, for *his pen*. Without this, the detector drifts.
     """
-    known = np.zeros(len(twin.window.starts), bool)
-    for first, last in zip(twin.spans.first, twin.spans.last, strict=True):
+    known = np.zeros(len(counterfactual.window.starts), bool)
+    for first, last in zip(counterfactual.spans.first, counterfactual.spans.last, strict=True):
         known[max(first - 1, 0) : last + 1 + (last > first)] = True
     return known
 

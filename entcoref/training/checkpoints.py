@@ -1,4 +1,4 @@
-"""A run's checkpoint: one file, which is replaced whole, and holds no trace of the devices."""
+"""A run's checkpoint: one file, which is replaced whole, and says nothing of the devices."""
 
 import json
 import warnings
@@ -9,6 +9,7 @@ from typing import Any
 from entcoref import pretrained
 from entcoref.errors import EntcorefWarning, TrainingError
 from entcoref.model.archive import read_archive, write_archive
+from entcoref.model.migrations import migrated
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import load_config
 from entcoref.settings import fill
@@ -16,10 +17,11 @@ from entcoref.training.batches import Cursor
 from entcoref.training.config import INHERITED, RunConfig
 from entcoref.training.step import Progress
 
-FILE, KIND, FORMAT_VERSION = "checkpoint.safetensors", "checkpoint", 1
+FILE, KIND, FORMAT_VERSION = "checkpoint.safetensors", "checkpoint", 2
 
 # What may differ when a run is resumed. With any other change it would be another run.
 _FREE = (
+    "format_version",
     *("decoding.", "data.dev", "train.steps", "train.pieces", "train.accumulate"),
     *("train.learning_rate", "train.encoder_learning_rate", "train.precision", "train.remat"),
     *("train.cache_gb", "train.half", "train.log_every", "train.checkpoint_every"),
@@ -49,7 +51,11 @@ def load_checkpoint(
                 f"{out} holds a run with {key.replace('of.', 'of ')} = {then.get(key)}, not "
                 f"{now.get(key)}; choose another --out, or start from it with train.init"
             )
-    return with_arrays(start, arrays), Cursor(**record["cursor"])
+    progress, version = with_arrays(start, arrays), record["format_version"]
+    weights, average = (
+        migrated(a, config.model, version) for a in (progress.weights, progress.average)
+    )
+    return progress._replace(weights=weights, average=average), Cursor(**record["cursor"])
 
 
 def as_begun(config: RunConfig, out: Path) -> RunConfig:

@@ -10,25 +10,27 @@ from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ConfigError
 from entcoref.model.storage import load_config
-from entcoref.settings import fill, setting
+from entcoref.settings import fill, renamed, setting
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it renamed some keys, and still takes the old ones
 INHERITED = ("encoder", "model", "decoding")  # the tables that `train.init` supplies
 
 
+@renamed(style="scheme", twins="counterfactuals")
 @dataclass(frozen=True)
 class CorpusConfig:
     """A `[data.corpus.NAME]` table."""
 
     weight: float = setting(1.0, 0.001)
-    style: str | None = None
+    scheme: str | None = None
     partial: bool = False
     swap_gender: float | None = setting(None, 0, 1)
     excerpts: float = setting(0.0, 0)
     head_words: tuple[str, ...] = ()
-    twins: float = setting(0.0, 0)
+    counterfactuals: float = setting(0.0, 0)
 
 
+@renamed(style="scheme", thin="drop_rare_entities")
 @dataclass(frozen=True)
 class DataConfig:
     """The `[data]` table."""
@@ -38,14 +40,14 @@ class DataConfig:
     dev: tuple[str, ...] | None = None
     dev_documents: int = setting(0, 0)
     lenient: bool = False
-    style: str | None = None
+    scheme: str | None = None
     language: str | None = None
     teacher: str | None = None
     teacher_texts: tuple[str, ...] = ()
     neutral: float = setting(0.0, 0, 1)
     swap_gender: float = setting(0.0, 0, 1)
     drop_speakers: float = setting(0.3, 0, 1)
-    thin: float = setting(0.2, 0, 1)
+    drop_rare_entities: float = setting(0.2, 0, 1)
     mistakes: float = setting(0.04, 0, 0.5)
 
 

@@ -1,7 +1,7 @@
 """Pairs of sentences that differ only in gender, and which must therefore be resolved alike.
 
 Swapping a corpus's genders hardly touches the stereotypes that the encoder brings, because few of
-its pronouns choose between two occupations. In a twin, every pronoun does.
+its pronouns choose between two occupations. In a counterfactual, every pronoun does.
 """
 
 import random
@@ -12,7 +12,7 @@ from entcoref.training.gender import swap_gender
 from entcoref.training.gendered_words import ROLES
 
 
-def can_twin(schema: Document) -> bool:
+def has_counterfactual(schema: Document) -> bool:
     """Whether this is one sentence with a marked *he* or *she*, and no mention inside another."""
     mentions = [mention for entity in schema.entities for mention in entity.mentions]
     words = [index for mention in mentions for index in mention.words]
@@ -20,7 +20,7 @@ def can_twin(schema: Document) -> bool:
     return gendered and len(schema.sentences) == 1 and len(words) == len(set(words))
 
 
-def twins(schema: Document, rng: random.Random) -> tuple[Document, Document]:
+def counterfactuals(schema: Document, rng: random.Random) -> tuple[Document, Document]:
     """The schema with a random occupation for each candidate, and that in the other gender.
 
     *Robert fired Chris because he...* may become *The midwife fired the welder because he...*

@@ -1,4 +1,4 @@
-"""The English words that `swap_gender` and `twins` know."""
+"""The English words that `swap_gender` and `counterfactuals` know."""
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -15,8 +15,8 @@ LOOK_BACK = 40  # mentions
 def simulate(
     entity: np.ndarray, string: np.ndarray, rate: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`Gold.previous` and `Gold.owner` for one document's mentions."""
-    previous, owner = np.full(len(entity), -1), entity.copy()
+    """`Gold.previous` and `Gold.slot_entity` for one document's mentions."""
+    previous, slot_entity = np.full(len(entity), -1), entity.copy()
     parts: dict[int, list[list[int]]] = defaultdict(list)  # an entity's slots, the latest used last
     said: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
     draws = rng.random((len(entity), 2)).tolist()
@@ -35,12 +35,12 @@ def simulate(
                 own.sort(key=len)
             slot = own[-1]
         if slot:
-            previous[index], owner[index] = slot[-1], entity[slot[0]]
+            previous[index], slot_entity[index] = slot[-1], entity[slot[0]]
         slot.append(index)
         said[words].append((index, slot))
-    return previous, owner
+    return previous, slot_entity
 
 
-def thinned(size: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def without_rare(size: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Which mentions a corpus would have that marks no singletons, or only the main characters."""
     return size >= (2 if rng.random() < 0.5 else rng.integers(3, 16))

@@ -57,7 +57,7 @@ class Run:
         self._protect_model()
         self.sources = open_sources(config.data, data)
         self.dev = dev_documents(config.data, data, self.sources)
-        self.model = first_model(config, [source.style for source in self.sources])
+        self.model = first_model(config, [source.scheme for source in self.sources])
         self._corpora = {source.name: source.words for source in self.sources}
         self._load()
         encoder, capacity = config.encoder, config.train.cache_gb * 1e9
@@ -162,9 +162,9 @@ class Run:
     def _batches(self, count: int) -> Iterator[tuple[Piece, Cursor]]:
         """Batches are made ahead on another thread, each with the cursor that follows it."""
         model, train = self.model, self.config.train
-        styles, incremental = model.config.styles, model.network.linker.incremental
+        schemes, incremental = model.config.schemes, model.network.linker.incremental
         cursor = copy.deepcopy(self._cursor)
-        sampler = Sampler(self.config, self.sources, model.pretrained, styles, incremental, cursor)
+        sampler = Sampler(self.config, self.sources, model.pretrained, schemes, incremental, cursor)
         shape = train.accumulate, train.pieces
 
         def make() -> tuple[Piece, Cursor]:
@@ -224,16 +224,16 @@ class Run:
         if not left:
             return
         resolver = Resolver(Engine(self._averaged(), choose_precision("auto"), self._cache))
-        styles = {source.name: source.style for source in self.sources}
+        schemes = {source.name: source.scheme for source in self.sources}
         for name in left:
-            style = styles.get(name, NEUTRAL if self.config.data.neutral else None)
-            conll = _conll(resolver, self.dev[name], style)
+            scheme = schemes.get(name, NEUTRAL if self.config.data.neutral else None)
+            conll = _conll(resolver, self.dev[name], scheme)
             journal.write(step, {f"dev/{name}": conll})
             log.info("step %d: %s dev CoNLL F1 %.2f", step, name, 100 * conll)
 
 
-def _conll(resolver: Resolver, documents: Sequence[Document], style: str | None) -> float:
-    return score(documents, list(resolver.pipe(documents, style=style))).conll
+def _conll(resolver: Resolver, documents: Sequence[Document], scheme: str | None) -> float:
+    return score(documents, list(resolver.pipe(documents, style=scheme))).conll
 
 
 def _as_compiled(train: TrainConfig) -> TrainConfig:

@@ -16,6 +16,9 @@ from entcoref.representation.words import Words
 from entcoref.training.batches import Piece
 from entcoref.training.config import TrainConfig
 
+TRAITS_WEIGHT = 0.2  # beside 1 for detection and for linking
+OWN_HEADS_WEIGHT = 0.05  # keeps the model's heads steady when no corpus has any
+
 
 class Tower(NamedTuple):
     """The pretrained weights, with layers stacked for `lax.scan`. A cache needs only `trained`."""
@@ -62,7 +65,7 @@ def piece_losses(
         "linking": network.linker.joint_loss(
             network.detector, words, spans, piece.coverage, linked, piece.gold
         ),
-        "traits": 0.2 * (labelled + heads),
+        "traits": TRAITS_WEIGHT * (labelled + heads),
     }
     return {name: 100 * loss / len(words.key) for name, loss in losses.items()}
 
@@ -104,8 +107,9 @@ def _with_heads(network: Network, words: Words, spans: Spans) -> tuple[Spans, Ar
     given = spans.head != UNKNOWN
     head = jnp.where(given, spans.head, logits.argmax(-1))
     overt = spans.valid & (spans.zero == 0)
-    # A little weight on its own choices keeps them steady when no corpus has heads.
-    loss = jnp.where(overt, _surprise(logits, head) * jnp.where(given, 1, 0.05), 0).sum()
+    loss = jnp.where(
+        overt, _surprise(logits, head) * jnp.where(given, 1, OWN_HEADS_WEIGHT), 0
+    ).sum()
     width = spans.last - spans.first
     rank = (overt & (head == head[:, None]) & (width < width[:, None])).sum(-1) * overt
     return spans._replace(head=head, rank=rank), loss

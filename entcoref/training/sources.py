@@ -1,4 +1,4 @@
-"""The corpora of a run: their documents, their styles, and what each of them labels."""
+"""The corpora of a run: their documents, their schemes, and what each of them labels."""
 
 import logging
 import random
@@ -15,13 +15,13 @@ from entcoref.errors import ConfigError, TrainingError
 from entcoref.evaluation.length import stretch
 from entcoref.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
-from entcoref.training.counterfactuals import can_twin, twins
+from entcoref.training.counterfactuals import counterfactuals, has_counterfactual
 from entcoref.training.examples import Example, examples_of
 from entcoref.training.gender import swap_gender
 
 log = logging.getLogger(__name__)
 EXCERPT_WORDS = 36  # about, in one to three sentences
-CASTS = 16  # how many different twins each schema gives
+CASTS = 16  # how many different counterfactuals each schema gives
 
 
 @dataclass
@@ -35,19 +35,19 @@ class Source:
     words: int
     singletons: bool  # whether the corpus marks them
     excerpted: bool = False
-    twinned: bool = False  # its examples are two versions of one text, a window each
+    paired: bool = False  # its examples are two versions of one text, a window each
     _prepared: dict[tuple[int, bool, bool], list[Example]] = field(default_factory=dict)
 
     @property
-    def style(self) -> str:
-        return self.config.style or self.name
+    def scheme(self) -> str:
+        return self.config.scheme or self.name
 
     def excerpts(self) -> "Source":
         """The same corpus in texts of a few sentences. Users bring those, and corpora have none."""
         weight = self.config.weight * self.config.excerpts
         return Source(
             f"{self.name} excerpts",
-            replace(self.config, style=self.style, weight=weight, twins=0),
+            replace(self.config, scheme=self.scheme, weight=weight, counterfactuals=0),
             lambda index: self.document(index % self.count),
             max(self.words // EXCERPT_WORDS, 1),
             self.words,
@@ -55,29 +55,29 @@ class Source:
             excerpted=True,
         )
 
-    def twins(self, style: str | None) -> "Source":
-        """The corpus's Winograd schemas about occupations, in both genders and in `style`."""
-        schemas = list(filter(can_twin, map(self.document, range(self.count))))
+    def counterfactuals(self, scheme: str | None) -> "Source":
+        """The corpus's Winograd schemas about occupations, in both genders and in `scheme`."""
+        schemas = list(filter(has_counterfactual, map(self.document, range(self.count))))
         if not schemas:
             raise ConfigError(
-                f"data.corpus.{self.name}.twins needs single sentences with he or she"
+                f"data.corpus.{self.name}.counterfactuals needs single sentences with he or she"
             )
-        weight = self.config.weight * self.config.twins
+        weight = self.config.weight * self.config.counterfactuals
         return Source(
-            f"{self.name} twins",
-            replace(self.config, style=style or self.style, weight=weight, partial=True),
+            f"{self.name} counterfactuals",
+            replace(self.config, scheme=scheme or self.scheme, weight=weight, partial=True),
             lambda index: schemas[index % len(schemas)],
             CASTS * len(schemas),
             CASTS * 2 * sum(len(schema.words) for schema in schemas),
             singletons=False,
-            twinned=True,
+            paired=True,
         )
 
     def examples(
         self, index: int, swapped: bool, speakers: bool, pretrained: Pretrained
     ) -> list[Example]:
-        if self.twinned:
-            pair = twins(self.document(index), random.Random(index))
+        if self.paired:
+            pair = counterfactuals(self.document(index), random.Random(index))
             return [examples_of(each, pretrained)[0] for each in pair]
         if (index, swapped, speakers) not in self._prepared:
             document = self.document(index)
@@ -113,7 +113,9 @@ def open_sources(config: DataConfig, data: str) -> list[Source]:
     ]
     sources += [_from_teacher(Path(data, text), config) for text in config.teacher_texts]
     sources += [source.excerpts() for source in sources if source.config.excerpts]
-    sources += [source.twins(config.style) for source in sources if source.config.twins]
+    sources += [
+        source.counterfactuals(config.scheme) for source in sources if source.config.counterfactuals
+    ]
     for source in sources:
         log.info("%s: %d documents, %d words", source.name, source.count, source.words)
     return sources

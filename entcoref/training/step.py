@@ -2,14 +2,14 @@
 
 import math
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
-from jaxtyping import Array
+from jaxtyping import Array, PyTree, PyTreeDef
 
 from entcoref.encoder.modeling import Geometry
 from entcoref.encoder.products import true_f32
@@ -20,7 +20,9 @@ from entcoref.training.config import TrainConfig
 from entcoref.training.losses import Tower, piece_losses
 
 Arrays = dict[str, Array]
-_ADAM = optax.scale_by_adam(b2=0.98)
+BETA_2 = 0.98  # as RoBERTa was trained with
+LARGEST_NORM = 5.0  # of a gradient
+AVERAGE_WARMUP = 9  # steps, so that the moving average soon forgets the first weights
 
 
 class Progress(NamedTuple):
@@ -45,7 +47,7 @@ def train_step(
     tower: Tower,
     batch: Piece,  # its arrays begin [accumulate, pieces]
     seed: int,
-    structure: Any,  # the network's tree, without its arrays
+    structure: PyTreeDef,  # the network's tree, without its arrays
     geometry: Geometry,
     train: TrainConfig,
 ) -> tuple[Progress, Arrays]:
@@ -70,25 +72,31 @@ def train_step(
     with true_f32(train.precision == "f32"):
         gradients, parts = jax.lax.scan(add, zeros, (batch, keys.reshape(shape)))
     norm = optax.tree.norm(gradients)
-    gradients = jax.tree.map(lambda each: each / jnp.maximum(norm / 5, 1), gradients)
     metrics = {name: values.sum() for name, values in parts.items()}
     return _update(progress, gradients, train), {**metrics, "gradient_norm": norm}
 
 
 def _update(progress: Progress, gradients: Arrays, train: TrainConfig) -> Progress:
     """AdamW, at a rate that rises over the warm-up and then falls to nothing."""
-    state = optax.ScaleByAdamState(progress.step, progress.momentum, progress.variance)
-    directions, state = _ADAM.update(gradients, state)
-    done, warmup = state.count, train.warmup * train.steps
+    done, warmup = progress.step + 1, train.warmup * train.steps
     share = jnp.minimum(done / (warmup + 1), (train.steps + 1 - done) / (train.steps + 1 - warmup))
-    weights = {}
-    for name, weight in progress.weights.items():
+    # One optimiser at a rate of 1, scaled below, keeps the checkpoint's moments in two flat tables.
+    adamw = optax.adamw(1.0, b2=BETA_2, weight_decay=train.weight_decay)
+    optimiser = optax.chain(optax.clip_by_global_norm(LARGEST_NORM), adamw)
+    moments = {"count": progress.step, "mu": progress.momentum, "nu": progress.variance}
+    state = optax.tree.set(optimiser.init(progress.weights), **moments)
+    updates, state = optimiser.update(gradients, state, progress.weights)
+    for name in updates:
         in_encoder = name.startswith(("adapter.", "marks."))
-        rate = train.encoder_learning_rate if in_encoder else train.learning_rate
-        weights[name] = weight - share * rate * (directions[name] + train.weight_decay * weight)
-    keep = jnp.minimum(train.average, done / (done + 9))
+        updates[name] *= share * (
+            train.encoder_learning_rate if in_encoder else train.learning_rate
+        )
+    weights = optax.apply_updates(progress.weights, updates)
+    keep = jnp.minimum(train.average, done / (done + AVERAGE_WARMUP))
     average = optax.incremental_update(weights, progress.average, 1 - keep)
-    return Progress(done, weights, state.mu, state.nu, average)  # type: ignore[arg-type]
+    return Progress(
+        done, weights, optax.tree.get(state, "mu"), optax.tree.get(state, "nu"), average
+    )  # type: ignore[arg-type]
 
 
 class Devices:
@@ -101,14 +109,14 @@ class Devices:
             raise ConfigError(f"train.pieces must be a multiple of the {len(devices)} devices")
         self._mesh = Mesh(np.array(devices[: self.count]), ("pieces",))
 
-    def replicate(self, tree: Any) -> Any:
+    def replicate(self, tree: PyTree) -> PyTree:
         return self._put(tree, PartitionSpec())
 
     def share(self, batch: Piece) -> Piece:
         """Every process draws the whole batch, and keeps the part for its own devices."""
         return self._put(batch, PartitionSpec(None, "pieces"))
 
-    def _put(self, tree: Any, spec: PartitionSpec) -> Any:
+    def _put(self, tree: PyTree, spec: PartitionSpec) -> PyTree:
         sharding = NamedSharding(self._mesh, spec)
         if jax.process_count() == 1:
             return jax.device_put(tree, sharding)

@@ -83,12 +83,12 @@ def story_folder(tmp_path_factory, stories):
 @pytest.fixture(scope="session")
 def start_run(tmp_path_factory, story_folder):
     def start(architecture, detector="head", data=story_folder, steps=120, **options):
-        sizes = {"word_size": 48, "mention_size": 32, "pair_size": 32, "traces": ["gru"]}
+        sizes = {"word_size": 48, "mention_size": 32, "pair_size": 32, "representations": ["gru"]}
         chosen = {"architecture": architecture, "detector": detector, "options": options}
         config = {
             "encoder": {"name": "random", "layers": 1, "window": 64, "context": 8},
             "model": sizes | chosen,
-            "data": {"thin": 0},
+            "data": {"drop_rare_entities": 0},
             "train": {"steps": steps, "rows": 1, "mentions_per_row": 24, "learning_rate": 1e-2}
             | {"dropout": 0.05, "half": True},
         }

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from flax import nnx
 
-from entcoref.architectures.base import Gold
-from entcoref.architectures.entity_ranking.memory import vacancy
-from entcoref.architectures.entity_ranking.model import NONE, Choice, EntityRanker
+from entcoref.architectures.base import NONE, Gold
+from entcoref.architectures.entity_ranking.choice import choose
+from entcoref.architectures.entity_ranking.loss import teacher_forced
+from entcoref.architectures.entity_ranking.memory import Choice, remember, slot_to_evict
+from entcoref.architectures.entity_ranking.model import EntityRanker
 from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.encoder.subwords import key_of
 from entcoref.representation.arrays import take
@@ -49,36 +51,38 @@ def dictated(ranker, mentions, choices):
 
     def step(memory, each):
         query, choice = each
-        after, decision = ranker.remember(memory, query.mention, choice)
-        return after, (ranker.fit(memory, query), decision)
+        after, decision = remember(ranker.writer, memory, query.mention, choice)
+        return after, (ranker.scorer.rank(query, memory), decision)
 
-    return jax.lax.scan(step, ranker.blank(COUNT), (ranker.scorer.query(mentions), choices))
+    return jax.lax.scan(step, ranker.initial_state(COUNT), (ranker.scorer.query(mentions), choices))
 
 
-def choices_for(slots, twins=()):
+def choices_for(slots, merges=()):
     slots = np.array(slots)
     opens = np.array([slot not in slots[:at] for at, slot in enumerate(slots)])
-    twin = np.full(COUNT, NONE)
-    for at, slot in twins:
-        twin[at] = slot
-    return Choice(slots, opens, twin, np.zeros(COUNT))
+    absorbed = np.full(COUNT, NONE)
+    for at, slot in merges:
+        absorbed[at] = slot
+    return Choice(slots, opens, absorbed, np.zeros(COUNT))
 
 
-fit_all = jax.jit(EntityRanker.fit_all)
+fit_all = jax.jit(lambda ranker, *rest: teacher_forced(ranker.writer, ranker.scorer, *rest))
 read = jax.jit(
-    lambda ranker, memory, mentions: ranker.read(memory, mentions, DecodingConfig(slots=4))
+    lambda ranker, memory, mentions: ranker.step(memory, mentions, DecodingConfig(slots=4))
 )
 
 
 @pytest.mark.parametrize("mistakes", [0, 0.2])
 def test_the_batched_training_scores_equal_the_scans(ranker, mistakes):
     rng, mentions = np.random.default_rng(1), random_mentions(1)
-    entity = rng.choice(5, COUNT, p=[0.6, 0.1, 0.1, 0.1, 0.1])  # one chain is longer than REACH
-    previous, owner = simulate(entity, rng.integers(0, 3, COUNT), mistakes, rng)
+    entity = rng.choice(
+        5, COUNT, p=[0.6, 0.1, 0.1, 0.1, 0.1]
+    )  # one chain is longer than TRUNCATION
+    previous, slot_entity = simulate(entity, rng.integers(0, 3, COUNT), mistakes, rng)
     slots = []
     for at, before in enumerate(previous):
         slots.append(at if before == NONE else slots[before])
-    gold = Gold(np.zeros(COUNT, int), entity, np.ones(COUNT, bool), previous, owner)
+    gold = Gold(np.zeros(COUNT, int), entity, np.ones(COUNT, bool), previous, slot_entity)
 
     batched = jax.device_get(fit_all(ranker, mentions, gold))
     _, (scanned, _) = jax.device_get(dictated(ranker, mentions, choices_for(slots)))
@@ -89,7 +93,7 @@ def test_the_batched_training_scores_equal_the_scans(ranker, mistakes):
         columns = list(latest.values())
         assert np.flatnonzero(batched.link[at] > IMPOSSIBLE).tolist() == sorted(columns)
         assert np.flatnonzero(scanned.link[at] > IMPOSSIBLE).tolist() == sorted(latest)
-        for ours, theirs in (batched.link, scanned.link), (batched.same, scanned.same):
+        for ours, theirs in (batched.link, scanned.link), (batched.coreferent, scanned.coreferent):
             np.testing.assert_allclose(ours[at, columns], theirs[at, list(latest)], atol=1e-4)
 
 
@@ -107,14 +111,14 @@ def test_in_training_a_mention_sees_neither_padding_nor_another_document(ranker)
 
 
 def test_padding_leaves_the_memory_as_it_was(ranker):
-    memory, _ = read(ranker, ranker.blank(4), random_mentions(1))
+    memory, _ = read(ranker, ranker.initial_state(4), random_mentions(1))
     after, _ = read(ranker, memory, random_mentions(2)._replace(valid=jnp.zeros(COUNT, bool)))
     assert memory.opened > 0
     jax.tree.map(np.testing.assert_array_equal, after, memory)
 
 
 def test_an_id_that_was_evicted_or_merged_is_never_used_again(ranker):
-    memory, opened, gone = ranker.blank(4), 0, set()
+    memory, opened, gone = ranker.initial_state(4), 0, set()
     for seed in range(10):
         memory, decisions = read(ranker, memory, random_mentions(seed))
         for entity, absorbed in zip(*(each.tolist() for each in decisions[:2]), strict=True):
@@ -129,28 +133,40 @@ def test_an_id_that_was_evicted_or_merged_is_never_used_again(ranker):
 
 
 def test_a_merge_keeps_the_older_id_and_frees_a_slot(ranker):
-    choices = choices_for([0, 1, 0, 1] + [1] * (COUNT - 4), twins=[(4, 0)])
+    choices = choices_for([0, 1, 0, 1] + [1] * (COUNT - 4), merges=[(4, 0)])
     memory, (_, decisions) = dictated(ranker, random_mentions(1), choices)
     assert decisions.entity[:6].tolist() == [0, 1, 0, 1, 0, 0]
     assert decisions.absorbed[:6].tolist() == [NONE, NONE, NONE, NONE, 1, NONE]
     assert memory.slots.size[:2].tolist() == [0, COUNT]
 
 
-@pytest.mark.parametrize(("kind", "twin"), [(NAME, 1), (PRONOUN, NONE)])
-def test_only_a_name_or_a_noun_merges_two_entities_that_it_surely_fits(
-    ranker, monkeypatch, kind, twin
-):
+def test_a_merge_keeps_what_both_entities_knew(ranker):
+    mentions = random_mentions(1)._replace(keys=jnp.zeros((COUNT, KEYS), int))
+    spellings = jnp.array([11, 22, 22, 33] + [11, 22] * (COUNT // 2 - 2))
+    mentions = mentions._replace(keys=mentions.keys.at[:, 0].set(spellings))
+    apart = choices_for([0, 1, 0, 1] + [0, 1, 1] * (COUNT // 3 - 1), merges=[(COUNT - 1, 0)])
+    merged = take(dictated(ranker, mentions, apart)[0].slots, 1)
+    one = take(dictated(ranker, mentions, choices_for([0] * COUNT))[0].slots, 0)
+    for index, name in enumerate(ranker.writer.config.representations):
+        if name in ("mean", "name", "last"):
+            ours, theirs = merged.representations[index], one.representations[index]
+            np.testing.assert_allclose(ours, theirs, atol=1e-5)
+    counts = dict(zip(merged.keys[0].tolist(), merged.counts[0].tolist(), strict=True))
+    assert counts == {11: 19, 22: 20, 33: 1, 0: 0}
+
+
+@pytest.mark.parametrize(("kind", "absorbed"), [(NAME, 1), (PRONOUN, NONE)])
+def test_only_a_name_or_a_noun_merges_two_entities_that_it_surely_fits(ranker, kind, absorbed):
     mentions = random_mentions(1)
     memory, (fits, _) = dictated(ranker, mentions, choices_for([0, 1, 2] + [0] * (COUNT - 3)))
     link = jnp.full(COUNT, IMPOSSIBLE).at[:3].set(jnp.array([5.0, 6.0, -5.0]))
-    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
-    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
+    fit = fits._replace(link=link, new=jnp.float32(0), coreferent=link)
     query = take(ranker.scorer.query(mentions._replace(kind=jnp.full(COUNT, kind))), 0)
-    choice = ranker.choose(memory, query, DecodingConfig())
-    assert (choice.twin, choice.opens) == (twin, False)
-    assert choice.slot == (1 if twin == NONE else 0)  # a merge goes into the larger entity
-    assert ranker.choose(memory, query, DecodingConfig(merge_threshold=1.0)).twin == NONE
-    assert ranker.choose(memory, query, DecodingConfig(link_threshold=0.9)).opens
+    choice = choose(fit, memory, query.mention, DecodingConfig())
+    assert (choice.absorbed, choice.opens) == (absorbed, False)
+    assert choice.slot == (1 if absorbed == NONE else 0)  # a merge goes into the larger entity
+    assert choose(fit, memory, query.mention, DecodingConfig(merge_threshold=1.0)).absorbed == NONE
+    assert choose(fit, memory, query.mention, DecodingConfig(link_threshold=0.9)).opens
 
 
 @pytest.mark.parametrize(
@@ -164,54 +180,54 @@ def test_only_a_name_or_a_noun_merges_two_entities_that_it_surely_fits(
 )
 def test_the_least_worthy_entity_is_evicted(ranker, kinds, starts, evicted):
     slots = ranker.writer.free(2)._replace(kinds=np.array(kinds, "f4"), start=np.array(starts))
-    assert vacancy(slots, 100) == evicted
+    assert slot_to_evict(slots, 100) == evicted
 
 
 def test_pronouns_do_not_wash_out_a_name(ranker):
     mentions = random_mentions(1)._replace(kind=jnp.array([NAME] + [PRONOUN] * (COUNT - 1)))
     memory, _ = dictated(ranker, mentions, choices_for([0] * COUNT))
-    traces = dict(zip(ranker.writer.config.traces, memory.slots.traces[0], strict=True))
-    np.testing.assert_allclose(traces["name"], mentions.vector[0], atol=0.15)
-    np.testing.assert_allclose(traces["noun"], mentions.vector[0], atol=1e-5)
-    np.testing.assert_allclose(traces["mean"], mentions.vector.mean(0), atol=1e-5)
-    np.testing.assert_allclose(traces["last"], mentions.vector[-1], atol=1e-5)
+    representations = dict(
+        zip(ranker.writer.config.representations, memory.slots.representations[0], strict=True)
+    )
+    np.testing.assert_allclose(representations["name"], mentions.vector[0], atol=0.15)
+    np.testing.assert_allclose(representations["noun"], mentions.vector[0], atol=1e-5)
+    np.testing.assert_allclose(representations["mean"], mentions.vector.mean(0), atol=1e-5)
+    np.testing.assert_allclose(representations["last"], mentions.vector[-1], atol=1e-5)
 
 
-def test_a_name_keeps_a_mention_from_an_entity_that_is_known_by_another(ranker, monkeypatch):
+def test_a_name_keeps_a_mention_from_an_entity_that_is_known_by_another(ranker):
     parts = jnp.zeros((COUNT, 3), int).at[:, 0].set(jnp.array([7] * (COUNT - 1) + [8]))
     mentions = random_mentions(1)._replace(name=Name(parts, parts[:, 1], jnp.ones(COUNT)))
     memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
     link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(5.0)
-    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
-    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
+    fit = fits._replace(link=link, new=jnp.float32(0), coreferent=link)
     known, other = (take(ranker.scorer.query(mentions), at) for at in (0, -1))
-    assert not ranker.choose(memory, known, DecodingConfig()).opens
-    assert ranker.choose(memory, other, DecodingConfig()).opens
-    assert not ranker.choose(memory, other, DecodingConfig(name_penalty=0)).opens
+    assert not choose(fit, memory, known.mention, DecodingConfig()).opens
+    assert choose(fit, memory, other.mention, DecodingConfig()).opens
+    assert not choose(fit, memory, other.mention, DecodingConfig(name_penalty=0)).opens
 
 
 @pytest.mark.parametrize(("word", "opens"), [("him", False), ("I", False), ("she", True)])
-def test_a_pronoun_keeps_from_an_entity_of_the_other_gender(ranker, monkeypatch, word, opens):
+def test_a_pronoun_keeps_from_an_entity_of_the_other_gender(ranker, word, opens):
     forms = jnp.array([key_of("he")] * (COUNT - 1) + [key_of(word.lower())])
     mentions = random_mentions(1)
     mentions = mentions._replace(keys=jnp.zeros_like(mentions.keys).at[:, PRONOUN_KEY].set(forms))
     memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
     link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(5.0)
-    fit = fits._replace(link=link, new=jnp.float32(0), same=link)
-    monkeypatch.setattr(EntityRanker, "fit", lambda *_: fit)
+    fit = fits._replace(link=link, new=jnp.float32(0), coreferent=link)
     query = take(ranker.scorer.query(mentions), -1)
-    assert ranker.choose(memory, query, DecodingConfig()).opens == opens
-    assert not ranker.choose(memory, query, DecodingConfig(gender_penalty=0)).opens
+    assert choose(fit, memory, query.mention, DecodingConfig()).opens == opens
+    assert not choose(fit, memory, query.mention, DecodingConfig(gender_penalty=0)).opens
 
 
-def test_twins_cost_nothing_until_their_pronouns_are_scored_differently(ranker):
+def test_counterfactuals_cost_nothing_until_their_pronouns_are_scored_differently(ranker):
     order, half = np.arange(COUNT), COUNT // 2
     gold = Gold(order // half, order, order < 0, np.full(COUNT, NONE), order)
-    gold = gold._replace(twin=np.roll(order, half))
+    gold = gold._replace(counterfactual=np.roll(order, half))
     alike = take(random_mentions(1), order % half)
     alike = alike._replace(kind=np.where(order % half == half - 1, PRONOUN, NAME))
     unlike = alike._replace(vector=alike.vector.at[-1].multiply(-1))
     loss = jax.jit(EntityRanker.loss)
     assert loss(ranker, alike, gold) == pytest.approx(0, abs=1e-5)
     assert loss(ranker, unlike, gold) > 0.1
-    assert loss(ranker, unlike, gold._replace(twin=np.full(COUNT, NONE))) == 0
+    assert loss(ranker, unlike, gold._replace(counterfactual=np.full(COUNT, NONE))) == 0

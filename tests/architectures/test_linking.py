@@ -17,7 +17,7 @@ from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.document import text_order
 from entcoref.representation.words import Words
 
-SMALL = NetworkConfig(word_size=48, mention_size=32, pair_size=32, traces=("gru",))
+SMALL = NetworkConfig(word_size=48, mention_size=32, pair_size=32, representations=("gru",))
 
 
 def test_the_ranking_loss_sums_over_all_right_antecedents():

@@ -60,7 +60,7 @@ def test_a_cut_or_missing_file_is_named(folder, name):
     ("change", "message"),
     [
         (lambda stored: stored.pop("format_version"), "not an entcoref model's config"),
-        (lambda stored: stored.update(format_version=2), "version 2.*upgrade entcoref"),
+        (lambda stored: stored.update(format_version=99), "version 99.*upgrade entcoref"),
         (lambda stored: stored.pop("encoder"), "config.json: encoder is missing"),
         (lambda stored: stored["model"].update(word_size="big"), "must be a whole number"),
         (lambda stored: stored["model"].update(word_size=8), "does not fit config.json"),

@@ -60,7 +60,7 @@ def test_corpora_are_sampled_by_the_square_root_of_their_size(bracketed, weight,
     pieces, words = sampler(small, large), Counter()
     for _ in range(150):
         rows = pieces.piece().rows
-        words.update(rows.style[rows.key != 0].tolist())
+        words.update(rows.scheme[rows.key != 0].tolist())
     assert words[1] / words.total() == pytest.approx(share, abs=0.03)
 
 
@@ -85,7 +85,10 @@ def test_the_seed_and_the_cursor_decide_every_later_piece(tales):
 
 
 def test_a_simulated_history_stays_within_its_document_and_looks_back(tales):
-    pieces, mistakes = sampler(source("a", list(tales.values())), mistakes=0.3, thin=0.5), 0
+    pieces, mistakes = (
+        sampler(source("a", list(tales.values())), mistakes=0.3, drop_rare_entities=0.5),
+        0,
+    )
     for _ in range(30):
         piece = pieces.piece()
         gold, later = piece.gold, np.flatnonzero(piece.gold.previous != UNKNOWN)
@@ -94,8 +97,8 @@ def test_a_simulated_history_stays_within_its_document_and_looks_back(tales):
         assert len(set(before)) == len(before)
         assert piece.linked[before].all()
         assert (gold.document[before] == gold.document[later]).all()
-        assert (gold.owner[before] == gold.owner[later]).all()
-        mistakes += (gold.owner != gold.entity).sum()
+        assert (gold.slot_entity[before] == gold.slot_entity[later]).all()
+        mistakes += (gold.slot_entity != gold.entity).sum()
     assert mistakes
 
 
@@ -104,7 +107,7 @@ def test_a_simulated_history_stays_within_its_document_and_looks_back(tales):
     [
         ({}, 1, True),
         ({"partial": True}, 0, False),
-        ({"singletons": False}, 0, True),  # its own style leaves singletons out
+        ({"singletons": False}, 0, True),  # its own scheme leaves singletons out
         ({"singletons": False}, 1, True),  # and so does the neutral one, if no corpus has them
     ],
 )
@@ -113,7 +116,7 @@ def test_a_corpus_trains_only_what_it_labels(tales, settings, neutral, complete)
     assert set(piece.coverage.complete[piece.rows.key.ravel() != 0]) == {complete}
 
 
-def test_a_corpus_without_singletons_teaches_none_away_in_a_style_that_has_them(tales):
+def test_a_corpus_without_singletons_teaches_none_away_in_a_scheme_that_has_them(tales):
     without = source("a", [tales["notes"]], singletons=False)
     seldom = source("b", [tales["twins"]], weight=1e-9)
     piece = sampler(without, seldom, neutral=1).piece()
@@ -147,20 +150,22 @@ def test_an_empty_node_is_labelled_as_a_mention_or_as_none(bracketed):
     assert example.empty.tolist() == [1, UNKNOWN, 0]
 
 
-def test_excerpts_are_short_texts_of_their_own_in_the_style_of_their_corpus(bracketed):
+def test_excerpts_are_short_texts_of_their_own_in_the_scheme_of_their_corpus(bracketed):
     whole = source(
         "a", [bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 200)], excerpts=1
     )
     short = whole.excerpts()
     drawn = [short.examples(index, False, True, PRETRAINED) for index in range(short.count)]
-    assert short.style == "a"
+    assert short.scheme == "a"
     assert {len(example.entity) for (example,) in drawn} == {2, 4, 6}
     assert all(example.opens[:2].all() and not example.opens[2:].any() for (example,) in drawn)
 
 
-def test_each_mention_of_a_twin_points_at_the_same_one_in_the_other_gender(bracketed):
-    schemas = source("a", [bracketed("[a Tom ] paid [b Bo ] , as [a he ] must .")], twins=1)
-    pieces, whole, cut = sampler(schemas.twins("b"), room=8), 0, 0
+def test_each_mention_of_a_pair_points_at_the_same_one_in_the_other_gender(bracketed):
+    schemas = source(
+        "a", [bracketed("[a Tom ] paid [b Bo ] , as [a he ] must .")], counterfactuals=1
+    )
+    pieces, whole, cut = sampler(schemas.counterfactuals("b"), room=8), 0, 0
     for _ in range(6):
         piece = pieces.piece()
         gold, keys = piece.gold, piece.rows.key.ravel()[piece.spans.head]
@@ -169,16 +174,18 @@ def test_each_mention_of_a_twin_points_at_the_same_one_in_the_other_gender(brack
         # The _ paid the _ , as he must .
         known = piece.coverage.complete[piece.rows.key.ravel() != 0].reshape(-1, 10)
         assert (known == [True] * 8 + [False] * 2).all()
-        assert set(piece.rows.style[piece.rows.key != 0]) == {STYLES.index("b")}
-        (paired,) = np.nonzero(gold.twin != UNKNOWN)
-        twin = gold.twin[paired]
-        assert gold.twin[twin].tolist() == paired.tolist()
-        assert (gold.document[twin] != gold.document[paired]).all()
-        assert (keys[twin] == keys[paired]).tolist() == [True, True, False] * (len(paired) // 3)
+        assert set(piece.rows.scheme[piece.rows.key != 0]) == {STYLES.index("b")}
+        (paired,) = np.nonzero(gold.counterfactual != UNKNOWN)
+        counterfactual = gold.counterfactual[paired]
+        assert gold.counterfactual[counterfactual].tolist() == paired.tolist()
+        assert (gold.document[counterfactual] != gold.document[paired]).all()
+        assert (keys[counterfactual] == keys[paired]).tolist() == [True, True, False] * (
+            len(paired) // 3
+        )
         whole, cut = whole + len(paired), cut + piece.spans.valid.sum() - len(paired)
     assert (whole, cut) == (72, 18)  # a piece has room for five sentences
 
 
-def test_a_corpus_without_schemas_has_no_twins(tales):
-    with pytest.raises(ConfigError, match="twins needs single sentences"):
-        source("a", list(tales.values()), twins=1).twins(None)
+def test_a_corpus_without_schemas_has_no_counterfactuals(tales):
+    with pytest.raises(ConfigError, match="counterfactuals needs single sentences"):
+        source("a", list(tales.values()), counterfactuals=1).counterfactuals(None)

@@ -17,10 +17,10 @@ def test_a_shipped_config_downloads_nothing_or_pins_its_encoder(name):
 
 
 def test_overrides_are_toml_or_else_plain_strings(config_file):
-    changes = ["seed=3", "train.remat=true", "data.style=en_x", "data.corpus.en_x.weight = 2"]
+    changes = ["seed=3", "train.remat=true", "data.scheme=en_x", "data.corpus.en_x.weight = 2"]
     config = read_config(config_file, [*changes, 'data.corpora=["a", "b"]'])
     assert (config.seed, config.train.remat, config.train.pieces) == (3, True, 4)
-    assert (config.data.style, config.data.corpora) == ("en_x", ("a", "b"))
+    assert (config.data.scheme, config.data.corpora) == ("en_x", ("a", "b"))
     assert config.data.corpus["en_x"].weight == 2
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from entcoref.training.counterfactuals import can_twin, twins
+from entcoref.training.counterfactuals import counterfactuals, has_counterfactual
 from entcoref.training.gendered_words import COUNTERPARTS, ROLES
 
 
@@ -11,17 +11,19 @@ def words(document):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_twins_differ_only_in_gender(bracketed, seed):
+def test_counterfactuals_differ_only_in_gender(bracketed, seed):
     schema = bracketed("[a Tom Ray ] lent [b the old king ] his pen , as [a he ] liked him .")
-    one, other = twins(schema, random.Random(seed))
+    one, other = counterfactuals(schema, random.Random(seed))
     lender, borrower = words(one)[1], words(one)[4]
     assert lender != borrower
     assert {lender, borrower} <= set(ROLES)
     start = f"The {lender} lent the {borrower}"
     assert " ".join(words(one)) == f"{start} his pen , as he liked him ."
     assert " ".join(words(other)) == f"{start} her pen , as she liked her ."
-    for twin in one, other:
-        shapes = [[(m.words, m.head) for m in entity.mentions] for entity in twin.entities]
+    for counterfactual in one, other:
+        shapes = [
+            [(m.words, m.head) for m in entity.mentions] for entity in counterfactual.entities
+        ]
         assert shapes == [[((0, 1), 1), ((9,), 9)], [((3, 4), 4)]]
 
 
@@ -34,8 +36,8 @@ def test_twins_differ_only_in_gender(bracketed, seed):
         ("[a Ann ] hit [b Bo ] .\n[b She ] left .", False),
     ],
 )
-def test_which_schemas_have_twins(bracketed, marked, expected):
-    assert can_twin(bracketed(marked)) == expected
+def test_which_schemas_have_counterfactuals(bracketed, marked, expected):
+    assert has_counterfactual(bracketed(marked)) == expected
 
 
 def test_no_role_has_a_gender():

@@ -39,7 +39,7 @@ def test_two_mentions_can_share_a_head(tiny_resolver, tales):
 
 def test_a_corpus_without_heads_is_learnt(tiny_resolver, corpus_folder):
     (key,) = entcoref.read(corpus_folder / "en_plain-train.jsonlines")
-    assert chains(tiny_resolver(key, style="en_plain")) == chains(key)
+    assert chains(tiny_resolver(key, scheme="en_plain")) == chains(key)
 
 
 def test_every_trainable_parameter_moves(new_run, tmp_path):

@@ -1,26 +1,30 @@
 """The entity memory: a fixed number of slots, and what a slot keeps of its entity's mentions."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 from flax import nnx
-from jaxtyping import Array, Float, Int
+from jax.typing import DTypeLike
+from jaxtyping import Array, Bool, Float, Int
 
+from entcoref.architectures.base import NONE, Decision
 from entcoref.config import NetworkConfig
+from entcoref.representation.arrays import select, take
 from entcoref.representation.mentions import KEYS, KINDS, NAME, PRONOUN, Mentions
-from entcoref.representation.names import Name
+from entcoref.representation.names import Name, renamed
 
 LEXICON = 6  # spellings kept for each of a mention's keys
-# In the `name` trace a name outweighs a thousand pronouns, so that they cannot wash it out.
+# For each of KINDS. A name outweighs a thousand pronouns, so that they cannot wash it out.
 NAMING = (1.0, 0.1, 0.001, 0.001)
+NAME_WORTH = 2  # against eviction, a name counts as this many more mentions
 
 
 class Slot(NamedTuple):
     """One entity. All zeros is a free slot."""
 
-    traces: Float[Array, "*slots traces size"]  # the GRU state, and the others of `model.traces`
-    summary: Float[Array, "*slots pair"]  # the traces as the scorer's hidden layer takes them
+    representations: Float[Array, "*slots representations size"]  # the GRU state, and its peers
+    summary: Float[Array, "*slots pair"]  # those, as the scorer's hidden layer takes them
     kinds: Float[Array, "*slots kinds"]  # how many names, nominals, pronouns and zeros
     keys: Int[Array, "*slots keys lexicon"]
     counts: Float[Array, "*slots keys lexicon"]
@@ -43,6 +47,22 @@ class Memory(NamedTuple):
     opened: Int[Array, ""]  # entities so far, and so the next id
     tally: Float[Array, "2 2"]  # see `tally_of`
 
+    @classmethod
+    def empty(cls, free: Slot) -> "Memory":
+        ids = jnp.zeros_like(free.kind)
+        return cls(free, Name.none(len(ids)), ids, jnp.zeros((), jnp.int32), jnp.zeros((2, 2)))
+
+
+class Choice(NamedTuple):
+    slot: Int[Array, ""]
+    opens: Bool[Array, ""]
+    absorbed: Int[Array, ""]  # a slot that turns out to hold the same entity, or NONE
+    score: Float[Array, ""]
+
+    @classmethod
+    def skip(cls) -> "Choice":
+        return cls(jnp.int32(0), jnp.bool(False), jnp.int32(NONE), jnp.float32(0))
+
 
 class Writer(nnx.Module):
     """Adds a mention to a slot."""
@@ -50,47 +70,87 @@ class Writer(nnx.Module):
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         self.config = config
         size = config.mention_size
-        if "gru" in config.traces:
+        if "gru" in config.representations:
             self.gru = nnx.GRUCell(size, size, rngs=rngs)
-        self.summarise = nnx.Linear(len(config.traces) * size, config.pair_size, rngs=rngs)
+        self.summarise = nnx.Linear(len(config.representations) * size, config.pair_size, rngs=rngs)
 
     def __call__(self, slot: Slot, mention: Mentions) -> Slot:
         kinds = slot.kinds + jax.nn.one_hot(mention.kind, len(KINDS))
         naming = jnp.array(NAMING)
-        # Each trace but the GRU's moves this share of the way toward the mention.
+        # Each representation but the GRU's moves this share of the way toward the mention.
         shares = {
             "mean": 1 / kinds.sum(),
             "last": 1.0,
             "noun": (mention.kind < PRONOUN) | (slot.kinds[NAME:PRONOUN].sum() == 0),
             "name": naming[mention.kind] / (kinds * naming).sum(),
         }
-        traces = jnp.stack(
+        vectors = jnp.stack(
             [
-                self.gru(trace, mention.vector)[0]
+                self.gru(old, mention.vector)[0]
                 if name == "gru"
-                else trace + shares[name] * (mention.vector - trace)
-                for name, trace in zip(self.config.traces, slot.traces, strict=True)
+                else old + shares[name] * (mention.vector - old)
+                for name, old in zip(self.config.representations, slot.representations, strict=True)
             ]
         )
         keys, counts = _count(slot, mention.keys)
         latest = mention.kind, mention.start, mention.end, mention.sentence, mention.speaker
-        return Slot(traces, self.summarise(traces.ravel()), kinds, keys, counts, *latest)
+        return Slot(vectors, self.summarise(vectors.ravel()), kinds, keys, counts, *latest)
+
+    def merged(self, kept: Slot, absorbed: Slot) -> Slot:
+        """Two slots as one, for the noun that joined them, which renews `last` and `noun`."""
+        weights = jnp.array(
+            [NAMING if name == "name" else [1] * len(KINDS) for name in self.config.representations]
+        )
+        kinds = kept.kinds + absorbed.kinds
+        share = (weights @ absorbed.kinds) / (weights @ kinds).clip(min(NAMING))
+        vectors = kept.representations
+        vectors += share[:, None] * (absorbed.representations - vectors)
+        keys = jnp.concatenate([kept.keys, absorbed.keys], -1)
+        same = keys[:, :, None] == keys[:, None]
+        counts = (same * jnp.concatenate([kept.counts, absorbed.counts], -1)[:, None]).sum(-1)
+        counts, commonest = jax.lax.top_k(counts * ~jnp.tril(same, -1).any(-1), LEXICON)
+        keys = jnp.take_along_axis(keys, commonest, -1) * (counts > 0)
+        return kept._replace(representations=vectors, kinds=kinds, keys=keys, counts=counts)
 
     def free(self, *shape: int) -> Slot:
         """An array of free slots."""
         config = self.config
 
-        def zeros(*inner: int, dtype: Any = jnp.float32) -> Array:
+        def zeros(*inner: int, dtype: DTypeLike = jnp.float32) -> Array:
             return jnp.zeros((*shape, *inner), dtype)
 
         return Slot(
-            zeros(len(config.traces), config.mention_size),
+            zeros(len(config.representations), config.mention_size),
             zeros(config.pair_size),
             zeros(len(KINDS)),
             zeros(KEYS, LEXICON, dtype=jnp.int32),
             zeros(KEYS, LEXICON),
             *(zeros(dtype=jnp.int32) for _ in range(5)),
         )
+
+
+def remember(
+    writer: Writer, memory: Memory, mention: Mentions, choice: Choice
+) -> tuple[Memory, Decision]:
+    """Put the mention into the chosen slot. Padding changes nothing."""
+    old, merges = take((memory.slots, memory.names), choice.slot), choice.absorbed != NONE
+    other = take((memory.slots, memory.names), choice.absorbed)
+    slot, name = jax.lax.cond(
+        merges,
+        lambda: (writer.merged(old[0], other[0]), renamed(old[1], other[1])),
+        lambda: select(choice.opens, (writer.free(), Name.none()), old),
+    )
+    new = select(mention.valid, (writer(slot, mention), renamed(name, mention.name)), old)
+    slots, names = jax.tree.map(
+        lambda each, one: each.at[choice.slot].set(one), (memory.slots, memory.names), new
+    )
+    slots = slots._replace(kinds=slots.kinds.at[choice.absorbed].multiply(1.0 - merges))
+    pair = memory.ids[jnp.stack([choice.slot, jnp.where(merges, choice.absorbed, choice.slot)])]
+    entity = jnp.where(choice.opens, memory.opened, pair.min())  # the older id lives on
+    ids = memory.ids.at[choice.slot].set(entity)
+    tally = memory.tally + mention.valid * tally_of(mention.kind, choice.opens)
+    decision = Decision(entity, jnp.where(merges, pair.max(), NONE), choice.score)
+    return Memory(slots, names, ids, memory.opened + choice.opens, tally), decision
 
 
 def _count(slot: Slot, keys: Int[Array, " keys"]) -> tuple[Array, Array]:
@@ -102,9 +162,9 @@ def _count(slot: Slot, keys: Int[Array, " keys"]) -> tuple[Array, Array]:
     return jnp.where(chosen, keys[:, None], slot.keys), counts
 
 
-def vacancy(slots: Slot, now: Int[Array, ""]) -> Int[Array, ""]:
+def slot_to_evict(slots: Slot, now: Int[Array, ""]) -> Int[Array, ""]:
     """A free slot, or else the one to evict: long unmentioned, seldom mentioned and nameless."""
-    worth = jnp.square(slots.size + 2 * slots.kinds[:, NAME])
+    worth = jnp.square(slots.size + NAME_WORTH * slots.kinds[:, NAME])
     return jnp.where(slots.size == 0, jnp.inf, (now - slots.start) / worth).argmax()
 
 

@@ -7,9 +7,9 @@ import jax.numpy as jnp
 from flax import nnx
 from jaxtyping import Array, Bool, Float
 
-from entcoref.architectures.entity_ranking.memory import LEXICON, Slot
+from entcoref.architectures.entity_ranking.memory import Memory, Slot
 from entcoref.config import NetworkConfig
-from entcoref.representation.arrays import steps
+from entcoref.representation.arrays import steps, take
 from entcoref.representation.mentions import (
     HEAD_KEY,
     IMPOSSIBLE,
@@ -21,48 +21,61 @@ from entcoref.representation.mentions import (
     Mentions,
 )
 
-HEADS = 4
-PLACING, SPELLING, SIZING = 17, 2 * (2 * WORD_KEYS + KEYS - WORD_KEYS) + 6, 4 * len(KINDS) + 5
+HEADS = 4  # each representation is compared with a mention in this many parts
+# Doublings that are told apart: see `steps`.
+WORDS_APART, SENTENCES_APART, KIND_COUNT, ENTITY_SIZE = 9, 4, 3, 5
+OFTEN = 8  # uses of one spelling, beyond which more count no more
+# How many features each function below gives.
+COUNTS = 2 * WORD_KEYS + KEYS - WORD_KEYS
+PLACING, SPELLING = WORDS_APART + SENTENCES_APART + 4, 2 * COUNTS + 6
+SIZING = (KIND_COUNT + 1) * len(KINDS) + ENTITY_SIZE
+NEW_BIAS = 3  # an untrained scorer opens entities, as most mentions do
+LEAST_LOG_RATE = -3.5  # a book opens entities more seldom than any training text
 
 
 class Query(NamedTuple):
     """The part of scoring that does not depend on the memory, and so stays outside the scan."""
 
     mention: Mentions
-    probes: Float[Array, "*mentions traces heads part"]
+    probes: Float[Array, "*mentions representations heads part"]
     hidden: Float[Array, "*mentions pair"]
     fresh: Float[Array, "*mentions pair"]
 
 
-class Fit(NamedTuple):
-    """Logits. `link` and `new` compete in one softmax; `same` judges each slot on its own."""
+class Logits(NamedTuple):
+    """Logits. `link` and `new` compete in one softmax; `coreferent` judges each slot alone."""
 
     link: Float[Array, "mentions slots"]
     new: Float[Array, " mentions"]
-    same: Float[Array, "mentions slots"]
+    coreferent: Float[Array, "mentions slots"]
 
 
 class Scorer(nnx.Module):
-    """A bilinear term for each trace, and a small network over those terms and plain features."""
+    """A bilinear term for each representation, and a small network over those and features."""
 
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         self.config = config
-        size, pair, traces = config.mention_size, config.pair_size, len(config.traces)
-        self.probe = nnx.Linear(size, traces * size, rngs=rngs)
+        size, pair, views = config.mention_size, config.pair_size, len(config.representations)
+        self.probe = nnx.Linear(size, views * size, rngs=rngs)
         self.ask = nnx.Linear(size, 2 * pair, rngs=rngs)
-        features = traces * HEADS + PLACING + SPELLING * config.lexicon
+        features = views * HEADS + PLACING + SPELLING * config.lexicon
         self.pair = nnx.Linear(features, pair, use_bias=False, rngs=rngs)
         self.sizing = nnx.Linear(SIZING, pair, use_bias=False, rngs=rngs)
         self.verdict = nnx.Linear(pair, 2, use_bias=False, rngs=rngs)
         self.new = nnx.Linear(pair, 1, rngs=rngs)
-        if config.novelty:
-            self.novelty = nnx.Linear(2, pair, use_bias=False, rngs=rngs)
+        if config.discourse_new_prior:
+            self.discourse_new = nnx.Linear(2, pair, use_bias=False, rngs=rngs)
 
     def query(self, mentions: Mentions) -> Query:
-        count, traces = len(mentions.vector), len(self.config.traces)
-        probes = self.probe(mentions.vector).reshape(count, traces, -1) + mentions.vector[:, None]
+        count, views = len(mentions.vector), len(self.config.representations)
+        probes = self.probe(mentions.vector).reshape(count, views, -1) + mentions.vector[:, None]
         hidden, fresh = jnp.split(self.ask(mentions.vector), 2, -1)
-        return Query(mentions, probes.reshape(count, traces, HEADS, -1), hidden, fresh)
+        return Query(mentions, probes.reshape(count, views, HEADS, -1), hidden, fresh)
+
+    def rank(self, query: Query, memory: Memory) -> Logits:
+        """One mention against every entity in memory, and against a new one."""
+        live = memory.slots.size > 0
+        return take(self(take(query, None), memory.slots, live[None], memory.tally[None]), 0)
 
     def __call__(
         self,
@@ -70,24 +83,28 @@ class Scorer(nnx.Module):
         slots: Slot,
         live: Bool[Array, "mentions slots"],
         tally: Float[Array, "mentions 2 2"],
-    ) -> Fit:
-        likeness = _likeness(query.probes, slots.traces)
+    ) -> Logits:
+        likeness = _likeness(query.probes, slots.representations)
         features = [likeness, _placing(query.mention, slots)]
         if self.config.lexicon:
             features.append(_spelling(query.mention, slots, live))
+        # The factors of 2 give the three terms about the same spread before training.
         hidden = _across(2 * self.pair.kernel[...], jnp.concatenate(features))
         entities = slots.summary / 2 + self.sizing(_sizing(slots))
         hidden += query.hidden.T[:, :, None] / 2 + entities.T[:, None]
-        link, same = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
-        link += likeness.sum(0) * len(self.config.traces) ** -0.5
+        link, coreferent = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
+        link += likeness.sum(0) * len(self.config.representations) ** -0.5
         fresh = query.fresh
-        if self.config.novelty:
+        if self.config.discourse_new_prior:
             # A text that keeps returning to the same few entities will probably go on doing so.
-            fresh += self.novelty(jnp.log((tally[..., 1] + 2) / (tally[..., 0] + 4)).clip(-3.5))
-        new = self.new(jax.nn.relu(fresh))[:, 0] + 3
-        # `same` starts from what ranking has learnt, and must not bend it.
-        same += jax.lax.stop_gradient(link - new[:, None])
-        return Fit(jnp.where(live, link, IMPOSSIBLE), new, jnp.where(live, same, IMPOSSIBLE))
+            rate = (tally[..., 1] + 2) / (tally[..., 0] + 4)  # a half, before any mention
+            fresh += self.discourse_new(jnp.log(rate).clip(LEAST_LOG_RATE))
+        new = self.new(jax.nn.relu(fresh))[:, 0] + NEW_BIAS
+        # `coreferent` starts from what ranking has learnt, and must not bend it.
+        coreferent += jax.lax.stop_gradient(link - new[:, None])
+        return Logits(
+            jnp.where(live, link, IMPOSSIBLE), new, jnp.where(live, coreferent, IMPOSSIBLE)
+        )
 
 
 # Features come first and slots last, so that the compiler works on many slots at once.
@@ -99,13 +116,13 @@ def _across(kernel: Array, features: Features) -> Features:
     return (kernel.T @ features.reshape(len(features), -1)).reshape(-1, *features.shape[1:])
 
 
-def _likeness(probes: Array, traces: Array) -> Features:
-    traces = traces.reshape(len(traces), *probes.shape[1:])
+def _likeness(probes: Array, vectors: Array) -> Features:
+    vectors = vectors.reshape(len(vectors), *probes.shape[1:])
     if len(probes) == 1:  # for one mention, a product would first transpose the whole memory
-        products = jnp.moveaxis((probes * traces).sum(-1), 0, -1)
+        products = jnp.moveaxis((probes * vectors).sum(-1), 0, -1)
     else:
-        products = jnp.einsum("mthd,sthd->thms", probes, traces)
-    return products.reshape(-1, len(probes), len(traces)) / probes.shape[-1] ** 0.75
+        products = jnp.einsum("mthd,sthd->thms", probes, vectors)
+    return products.reshape(-1, len(probes), len(vectors)) / probes.shape[-1] ** 0.75
 
 
 def _placing(mention: Mentions, slots: Slot) -> Features:
@@ -120,7 +137,9 @@ def _placing(mention: Mentions, slots: Slot) -> Features:
         spoken & ~same_speaker,
     ]
     sentences = mention.sentence[:, None] - slots.sentence
-    return jnp.concatenate([steps(gap - 1, 9, 0), steps(sentences, 4, 0), jnp.stack(flags)])
+    return jnp.concatenate(
+        [steps(gap - 1, WORDS_APART, 0), steps(sentences, SENTENCES_APART, 0), jnp.stack(flags)]
+    )
 
 
 def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
@@ -128,7 +147,7 @@ def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
     spellings, counts = jnp.moveaxis(slots.keys, 0, -1), jnp.moveaxis(slots.counts, 0, -1)
 
     def count(key: int, *fields: int) -> Array:
-        entries = [(field, entry) for field in fields for entry in range(LEXICON)]
+        entries = [(field, entry) for field in fields for entry in range(spellings.shape[1])]
         terms = [
             jnp.where(mention.keys[:, key, None] == spellings[e], counts[e], 0) for e in entries
         ]
@@ -144,13 +163,13 @@ def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
         shares.append(alike[key] / jnp.maximum(counts[key].sum(0), 1))
         shares.append(alike[key] / jnp.maximum((alike[key] * live).max(-1, keepdims=True), 1))
     stacked = jnp.stack(found)
-    saturating = [jnp.minimum(stacked, 1), jnp.minimum(stacked, 8) / 8]
+    saturating = [jnp.minimum(stacked, 1), jnp.minimum(stacked, OFTEN) / OFTEN]
     return jnp.concatenate([*saturating, jnp.minimum(jnp.stack(shares), 1)])
 
 
 def _sizing(slots: Slot) -> Float[Array, "slots features"]:
     """How often each entity has been mentioned, and in what ways."""
-    kinds = steps(slots.kinds, 3).reshape(len(slots.kinds), -1)
+    kinds = steps(slots.kinds, KIND_COUNT).reshape(len(slots.kinds), -1)
     return jnp.concatenate(
-        [kinds, jax.nn.one_hot(slots.kind, len(KINDS)), steps(slots.size, 5)], -1
+        [kinds, jax.nn.one_hot(slots.kind, len(KINDS)), steps(slots.size, ENTITY_SIZE)], -1
     )

@@ -1,0 +1,57 @@
+"""The window loop, under both the resolver and the stream."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Generic, Protocol, TypeVar
+
+from jaxtyping import PyTree
+
+from entcoref.encoder.windows import Window
+from entcoref.inference.engine import Encoded, Engine, Found
+from entcoref.representation.mentions import Spans
+
+
+class Text(Protocol):
+    def next_window(self) -> Window | None: ...
+
+    def propose(self, encoded: Encoded) -> Spans: ...
+
+
+T = TypeVar("T", bound=Text)
+
+
+@dataclass
+class Batch(Generic[T]):
+    """Texts that are read side by side, a lane each, and their architecture's state."""
+
+    texts: Sequence[T]
+    state: PyTree
+    goes_on: bool = False  # whether more text may follow, so that the last state is needed
+
+
+def read_windows(
+    engine: Engine, batches: Sequence[Batch[T]], scheme: int, lanes: int
+) -> Iterator[tuple[T, Window, Found]]:
+    """Take all texts forward by one window at a time, and give what was decided in each."""
+    texts = [text for batch in batches for text in batch.texts]
+    windows = {text: window for text in texts if (window := text.next_window())}
+    while windows:
+        encoded: dict[T, Encoded] = {}
+        for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
+            if busy := [text for text in together if text in windows]:
+                started = engine.encode([windows[text] for text in busy], scheme, lanes)
+                encoded.update(zip(busy, started, strict=True))
+        # While the device encodes these windows, the host prepares the next.
+        windows = {text: window for text in windows if (window := text.next_window())}
+        decided = []
+        for batch in batches:
+            jobs = [
+                (encoded[t], t.propose(encoded[t])) if t in encoded else None for t in batch.texts
+            ]
+            if any(jobs):
+                jobs += [None] * (lanes - len(jobs))
+                last = not batch.goes_on and windows.keys().isdisjoint(batch.texts)
+                batch.state, results = engine.decide(batch.state, jobs, last)
+                decided.append(zip(batch.texts, results, strict=False))
+        yield from ((text, encoded[text].window, found) for text, found in chain(*decided) if found)
