@@ -4,12 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
 
 from entcoref.document import Document
 from entcoref.evaluation.matching import Matching, match_entities
+from entcoref.evaluation.mistakes import verdicts
 from entcoref.text.names import kind_of
-from entcoref.views.comparison import comparison_of
 
 # Each group under its least value.
 DISTANCES = {0: "0", 1: "1", 2: "2–3", 4: "4–15", 16: "16–63", 64: "64+"}
@@ -22,18 +21,20 @@ GROUPS = {
 ERRORS = {"split": "split", "linked": "joined", "missed": "missed", "extra": "extra"}
 
 
-def breakdown(key: Iterable[Document], response: Iterable[Document], match: str) -> dict[str, Any]:
+def breakdown(
+    key: Iterable[Document], response: Iterable[Document], match: str
+) -> dict[str, object]:
     """Each group of each of `GROUPS` as [credit, mentions], and the count of each error."""
-    groups: dict[str, Any] = {axis: {} for axis in GROUPS}
+    groups: dict[str, dict[str, list[float]]] = {axis: {} for axis in GROUPS}
     errors = dict.fromkeys(ERRORS.values(), 0)
     for ours, theirs in zip(key, response, strict=True):
-        settings = match, False, "dependent"
-        for axis, group, credit in _credits(match_entities(ours, theirs, *settings)):
+        matching = match_entities(ours, theirs, match, False, "dependent")
+        for axis, group, credit in _credits(matching):
             so_far, count = groups[axis].get(group, (0, 0))
             groups[axis][group] = [so_far + credit, count + 1]
-        for mark in comparison_of(ours, theirs, *settings).marks:
-            if mark.mistake:
-                errors[ERRORS[mark.mistake]] += 1
+        for verdict in verdicts(matching)[0]:
+            if verdict.mistake:
+                errors[ERRORS[verdict.mistake]] += 1
     return groups | {"errors": errors}
 
 

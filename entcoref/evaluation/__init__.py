@@ -1,1 +1,1 @@
-"""Metrics, the scorer, challenge sets and the comparison of architectures."""
+"""Metrics, the scorer, errors against a key, and challenge sets."""

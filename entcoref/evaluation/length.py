@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from entcoref.document import Document, Entity
+from entcoref.document import Document, Entity, text_order
+from entcoref.evaluation.mistakes import Correspondence
+
+_FATES = {None: "kept", "split": "split", "linked": "joined"}
 
 
 def pieces(document: Document, words: int) -> Iterator[Document]:
     """Runs of whole sentences of about this many words, each with the mentions that lie in it."""
     first = 0
     for number, sentence in enumerate(document.sentences, 1):
-        if sentence.stop - document.sentences[first].first >= words or number == len(
-            document.sentences
-        ):
+        full = sentence.stop - document.sentences[first].first >= words
+        if full or number == len(document.sentences):
             yield stretch(document, first, number)
             first = number
 
@@ -33,22 +35,16 @@ class Fate(NamedTuple):
 
 
 def fates(key: Document, response: Document) -> Iterator[Fate]:
-    """For a response that has the key's mentions: which of them stayed with their entity.
-
-    A response entity stands for the key entity that most of its mentions belong to. A mention in
-    one that stands for another is *joined*, and in a lesser one that stands for its own, *split*.
-    """
-    truth = {mention.words: entity.id for entity in key.entities for mention in entity.mentions}
-    holder, owner = {}, {}
-    for entity in response.entities:
-        owner[entity.id] = Counter(truth[m.words] for m in entity.mentions).most_common(1)[0][0]
-        holder.update({mention.words: entity.id for mention in entity.mentions})
+    """For a response that has the key's mentions: which of them stayed with their entity."""
+    holder = {m.words: entity.id for entity in response.entities for m in entity.mentions}
+    shared = [(text_order(m), e.id, m.words) for e in key.entities for m in e.mentions]
+    entities = Correspondence(
+        (k, holder[words]) for _, k, words in sorted(shared) if words in holder
+    )
     for entity in key.entities:
         held = [holder[mention.words] for mention in entity.mentions if mention.words in holder]
-        main = Counter(each for each in held if owner[each] == entity.id).most_common(1)
         for ordinal, each in enumerate(held, 1):
-            own = owner[each] == entity.id
-            yield Fate(ordinal, "joined" if not own else "kept" if each == main[0][0] else "split")
+            yield Fate(ordinal, _FATES[entities.mistake(entity.id, each)])
 
 
 class NameShare(NamedTuple):

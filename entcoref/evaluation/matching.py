@@ -17,6 +17,12 @@ from entcoref.evaluation.spans import Entities, Span, overlapping, place
 
 MATCHES = ("head", "partial", "exact")
 ZERO_MATCHES = ("dependent", "linear")
+RELATION_WEIGHT = 10  # of a zero's parent and relation together, against its parent alone
+
+
+class Member(NamedTuple):
+    entity: int  # an index among its side's entities
+    mention: Mention
 
 
 @dataclass(frozen=True)
@@ -52,9 +58,15 @@ def match_mentions(
     """The (key mention, response mention) pairs that the scorer takes to be the same."""
     match = choose_match([(key, response)], match)
     found = match_entities(key, response, match, singletons, zero_match)
-    keys = dict(_labelled(found.key, found.key_spans))
-    responses = dict(_labelled(found.response, found.response_spans))
-    return [(keys[label], responses[label]) for label in sorted(keys.keys() & responses.keys())]
+    keys = dict(members(found.key, found.key_spans))
+    responses = dict(members(found.response, found.response_spans))
+    return [(keys[n].mention, responses[n].mention) for n in sorted(keys.keys() & responses.keys())]
+
+
+def members(chains: list[list[int]], entities: Entities) -> Iterator[tuple[int, Member]]:
+    """Each mention of one side of a `Matching`, with its label."""
+    for index, (chain, spans) in enumerate(zip(chains, entities, strict=True)):
+        yield from zip(chain, (Member(index, span.mention) for span in spans), strict=True)
 
 
 def choose_match(pairs: Sequence[tuple[Document, Document]], wanted: str | None) -> str:
@@ -161,13 +173,13 @@ def _in_opening_order(entities: Entities) -> Entities:
 
 
 def _by_dependencies(key: Sequence[Span], response: Sequence[Span]) -> Weights:
-    """Zeros with a parent in common. The same relation to it counts ten times as much."""
+    """Zeros with a parent in common. The weights are the official scorer's."""
     children = defaultdict(list)
     for r, span in enumerate(response):
         for parent, _ in span.dependencies:
             children[parent].append(r)
     return {
-        (k, r): 10 * _f1(span.dependencies, response[r].dependencies)
+        (k, r): RELATION_WEIGHT * _f1(span.dependencies, response[r].dependencies)
         + _f1(_parents(span), _parents(response[r]))
         for k, span in enumerate(key)
         for parent, _ in span.dependencies
@@ -199,11 +211,6 @@ def _by_part(key: Sequence[Span], response: Sequence[Span]) -> Weights:
 
 def _entities(entities: Entities) -> list[Entity]:
     return [replace(each[0].entity, mentions=tuple(s.mention for s in each)) for each in entities]
-
-
-def _labelled(labels: list[list[int]], entities: Entities) -> Iterator[tuple[int, Mention]]:
-    for chain, entity in zip(labels, entities, strict=True):
-        yield from zip(chain, (span.mention for span in entity), strict=True)
 
 
 def _has_heads(documents: Iterable[Document]) -> bool:

@@ -59,7 +59,7 @@ def bracketed(
             part = _Part(start, end, index, number == 1, number == len(extents))
             opening.setdefault(start, []).append(part)
             closing[end] = closing.get(end, 0) + 1
-    cutting = {(offset, -2) for offset in cuts}
+    cutting = {(offset, -2) for offset in cuts}  # a rank below that of any mention there
 
     stack: list[_Part] = []
     written = 0

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from entcoref.document import Entity
 from entcoref.views.brackets import ZERO
 
+WIDTH = 120  # characters, of a name or a quoted mention
+OWN, SHARED = 4, 6  # colours: for the most mentioned entities alone, and for all others in turn
+
 _LINE_END = re.compile(r"\r\n?")
 _SHAPELESS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -16,11 +19,11 @@ def by_frequency(entities: Iterable[Entity]) -> list[Entity]:
 
 
 def colour(rank: int) -> int:
-    """Which of ten colours an entity has. The four most mentioned share theirs with no other."""
-    return rank if rank < 4 else 4 + (rank - 4) % 6
+    """Which colour the entity has that stands at `rank` by frequency."""
+    return rank if rank < OWN else OWN + (rank - OWN) % SHARED
 
 
-def name(entity: Entity, width: int = 120) -> str:
+def name(entity: Entity, width: int = WIDTH) -> str:
     """An entity's name, on one line of at most `width` characters."""
     return shortened(entity.name, width) or ZERO
 

@@ -18,7 +18,7 @@ from entcoref.views.figure import Figure, Mark, figure_of
 from entcoref.views.paragraphs import paragraphs
 
 NOTEBOOK_CHARACTERS = 20_000
-NOTEBOOK_CHAINS = 12
+NOTEBOOK_CHAINS, NOTEBOOK_NAME = 12, 40  # how many are listed, and in how many characters
 
 
 def write_page(documents: Iterable[Document], stream: TextIO) -> None:
@@ -87,8 +87,8 @@ def notebook_html(document: Document) -> str:
             out.append(f'<div dir="auto" style="margin-bottom:.6em;white-space:{space}">')
             out.append(f"<b>{_escaped(speaker)}:</b> " if speaker else "")
     notes = [
-        f"{opening(rank, row.facts)}{_escaped(labels.shortened(row.name, 40))}{closing(rank)}"
-        f"&nbsp;×{sizes[rank]:,}"
+        f"{opening(rank, row.facts)}{_escaped(labels.shortened(row.name, NOTEBOOK_NAME))}"
+        f"{closing(rank)}&nbsp;×{sizes[rank]:,}"
         for rank, row in enumerate(rows[:NOTEBOOK_CHAINS])
     ]
     notes.append(f"{labels.counted(len(rows), 'chain')} in all.")
