@@ -3,7 +3,8 @@
     python scripts/benchmark.py --data ../shared/data --plot docs/speed.svg
 
 fastcoref needs an older `transformers`, so the first run gives it an environment of its own, in
-.venv-fastcoref. It takes 21 GB of memory on the text of 20,000 words.
+.venv-fastcoref. It takes 21 GB of memory on the text of 20,000 words. This script needs
+the extra `plots`.
 """
 
 import argparse
@@ -17,7 +18,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from entcoref.comparison.svg import Panel, Point, figure
+from entcoref.comparison.plots import Panel, Point
+from entcoref.comparison.svg import figure
 
 SCRIPTS = Path(__file__).resolve().parent
 ENVIRONMENT = SCRIPTS.parent / ".venv-fastcoref"
@@ -26,7 +28,7 @@ OURS = [sys.executable, SCRIPTS / "benchmark_entcoref.py"]
 PARTS = ("speed", "start", "novel", "accuracy")
 
 
-def call(*command: Any) -> dict[str, Any]:
+def call(*command: object) -> dict[str, Any]:
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(

@@ -1,7 +1,9 @@
 """The panels of a report's figures."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from entcoref.comparison.summary import Spread, Summary
-from entcoref.comparison.svg import Panel, Point
 from entcoref.comparison.tables import ORDER
 
 _AXES = {
@@ -10,6 +12,23 @@ _AXES = {
     "chain": ("B³ F1 (%)", "mentions in the chain"),
     "errors": ("errors", "for each 100 key mentions"),
 }
+
+
+class Point(NamedTuple):
+    x: float  # in a panel of categories, the index of one
+    y: float
+    low: float
+    high: float
+
+
+class Panel(NamedTuple):
+    title: str
+    x_label: str
+    series: dict[str, list[Point]]
+    categories: Sequence[str] = ()  # without any, x is a length, on a logarithmic scale
+    joined: bool = True
+    from_zero: bool = False
+    logarithmic: bool = False
 
 
 def floors(summary: Summary) -> list[str]:

@@ -1,17 +1,21 @@
 """report.html, with its plots as SVG and its tables as CSV and LaTeX, from results.json alone."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from entcoref.comparison import plots, svg, tables
-from entcoref.comparison.results import Results, name_of
+from entcoref.comparison import plots, tables
+from entcoref.comparison.results import Results, Row, name_of
 from entcoref.comparison.summary import Summary
 from entcoref.comparison.tables import MENTIONS
 from entcoref.comparison.typesetting import Table, as_html, as_latex, as_text
+from entcoref.errors import EntcorefWarning
 from entcoref.files import replacing
+
+NO_PLOTS = "the plots need matplotlib: pip install 'entcoref[plots]', and then use --only report"
 
 
 def write_report(results: Results, out: Path) -> str:
@@ -20,7 +24,10 @@ def write_report(results: Results, out: Path) -> str:
     report = _Report(summary)
     texts = {"report.html": report.page(), "table.csv": tables.as_csv(summary)}
     texts["table.tex"] = "% Needs \\usepackage{booktabs}.\n" + "\n\n".join(report.latex) + "\n"
-    (out / "plots").mkdir(exist_ok=True)
+    if report.plots:
+        (out / "plots").mkdir(exist_ok=True)
+    else:
+        warnings.warn(NO_PLOTS, EntcorefWarning, stacklevel=2)
     for name, text in (texts | report.plots).items():
         with replacing(out / name) as scratch:
             scratch.write_text(text, encoding="utf-8")
@@ -147,7 +154,7 @@ class _Report:
             )
             yield from _machines(each["environment"] for each in timed.values())
         caption = "Score, time and memory against length. Bars: standard deviation over seeds."
-        yield self._figure("length", plots.lengths(summary), caption)
+        yield self._figure("length", plots.lengths(summary), caption, columns=1)
         yield _list(
             f"{name} was not timed: {each.get('unavailable') or each.get('error')}"
             for name, each in timings.items()
@@ -194,13 +201,17 @@ class _Report:
         self.latex.append(as_latex(table))
         return as_html(table)
 
-    def _figure(self, name: str, panels: list[svg.Panel], caption: str) -> str:
-        drawing = svg.figure(panels, list(self._summary.runs), caption)
+    def _figure(self, name: str, panels: list[plots.Panel], caption: str, columns: int = 3) -> str:
+        if not find_spec("matplotlib"):
+            return _paragraph(f"A figure is left out, since {NO_PLOTS}.")
+        from entcoref.comparison.svg import figure
+
+        drawing = figure(panels, list(self._summary.runs), caption, min(columns, len(panels)))
         self.plots[f"plots/{name}.svg"] = drawing
         return f"<figure class=plot>{drawing}<figcaption>{escape(caption)}</figcaption></figure>"
 
 
-def _machines(environments: Iterable[dict[str, Any]]) -> Iterator[str]:
+def _machines(environments: Iterable[Row]) -> Iterator[str]:
     found = list(environments)
     machines = dict.fromkeys(
         f"{each['device']}, with {each['cores']} cores ("

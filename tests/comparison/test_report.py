@@ -2,16 +2,14 @@ import csv
 import json
 import re
 import shutil
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from entcoref.cli import main
 from entcoref.comparison.results import write_results
-from entcoref.comparison.svg import ticks
 
 ODD = "=<b>a_b</b> & \x1b50%"
 MACHINE = {"device": "abacus", "cores": 2, "jobs": 4, "versions": {"jax": "1"}}
@@ -43,8 +41,7 @@ def row(system, seed, found, **more):
     } | more
 
 
-@pytest.fixture
-def results():
+def example():
     point = {"words": 500, "seconds": 0.2, "mb": 3.0}
     lengths = {"text": "tale", "environment": MACHINE, "points": [point, point | {"words": 1000}]}
     cut = {"cut": True, "conll": 0.9, "words": 500}
@@ -77,10 +74,21 @@ def rebuild(out):
 
 
 @pytest.fixture
-def out(results, tmp_path):
-    write_results(results, tmp_path)
-    assert rebuild(tmp_path) == 0
-    return tmp_path
+def results():
+    return example()
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    write_results(example(), folder)
+    assert rebuild(folder) == 0
+    return folder
+
+
+@pytest.fixture
+def plain_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
 
 
 def test_the_table_has_means_spreads_and_paired_differences(out):
@@ -102,18 +110,31 @@ def test_the_page_says_what_failed_what_cannot_run_and_that_times_were_crowded(o
         "<td>5.0</td><td>10.0</td><td>15.0</td><td>20.0</td>",  # errors in 20 mentions
     ):
         assert fact in page
-    assert not re.search(r"src=|href=|<script|url\(", page)
+    assert not re.search(r'src=|href=(?!"#)|<script|url\((?!#)', page)
 
 
-def test_a_name_stays_text_everywhere(results, tmp_path, capsys):
-    write_results(results, tmp_path)
-    rebuild(tmp_path)
-    assert "=<b>a_b</b> &  50%" in capsys.readouterr().out
-    assert "<b>a_b" not in (tmp_path / "report.html").read_text()
-    assert r"=$<$b$>$a\_b$<$/b$>$ \&  50\%" in (tmp_path / "table.tex").read_text()
-    assert ",'=<b>" in (tmp_path / "table.csv").read_text()
-    plot = ElementTree.parse(tmp_path / "plots/differences-gold.svg")
+def test_a_name_stays_text_everywhere(out):
+    assert "<b>a_b" not in (out / "report.html").read_text()
+    assert r"=$<$b$>$a\_b$<$/b$>$ \&  50\%" in (out / "table.tex").read_text()
+    assert ",'=<b>" in (out / "table.csv").read_text()
+    plot = ElementTree.parse(out / "plots/differences-gold.svg")
     assert "=<b>a_b</b> &  50%" in plot.getroot().itertext()
+
+
+@pytest.mark.usefixtures("plain_install")
+def test_without_matplotlib_only_the_plots_are_missing(out, results, tmp_path, capsys):
+    write_results(results, tmp_path)
+    assert rebuild(tmp_path) == 0
+    printed, logged = capsys.readouterr()
+    assert "=<b>a_b</b> &  50%" in printed
+    assert logged.count("warning") == logged.count("pip install 'entcoref[plots]'") == 1
+    for name in "table.csv", "table.tex":
+        assert (tmp_path / name).read_text() == (out / name).read_text()
+    ours, full = ((each / "report.html").read_text() for each in (tmp_path, out))
+    assert re.sub("<p>A figure is left out.*?</p>", "", ours) == re.sub(
+        "(?s)<figure class=plot>.*?</figure>", "", full
+    )
+    assert not (tmp_path / "plots").exists()
 
 
 def test_every_plot_is_also_a_file(out):
@@ -133,6 +154,7 @@ def test_the_floor_is_in_the_tables_and_does_not_flatten_the_plots(results, tmp_
     assert "string-match" not in (tmp_path / "plots/differences-gold.svg").read_text()
 
 
+@pytest.mark.usefixtures("plain_install")
 def test_a_difference_that_rounds_to_zero_keeps_its_sign(results, tmp_path):
     results["runs"][3] = row(ODD, 0, [scores(0.6998)])
     write_results(results, tmp_path)
@@ -140,6 +162,7 @@ def test_a_difference_that_rounds_to_zero_keeps_its_sign(results, tmp_path):
     assert "[−0.0, −0.0]" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_stored_study_still_gives_the_figures_on_its_page(tmp_path):
     study = Path(__file__).parents[2] / "experiments/architectures"
     shutil.copy(study / "results.json", tmp_path)
@@ -148,6 +171,8 @@ def test_the_stored_study_still_gives_the_figures_on_its_page(tmp_path):
     found = {(each["mentions"], each["corpus"], each["system"]): each["conll"] for each in rows}
     figure = float(found["shared", "en_gum", "mention-ranking"])
     assert f"| `mention-ranking` | {figure:.1f} ±" in (study / "README.md").read_text("utf-8")
+    drawn, stored = (ElementTree.parse(each / "length.svg") for each in (tmp_path / "plots", study))
+    assert list(drawn.getroot().itertext()) == list(stored.getroot().itertext())
 
 
 def test_a_study_that_has_not_started_has_a_report(results, tmp_path):
@@ -171,12 +196,3 @@ def test_other_results_are_refused(tmp_path, capsys, text, message):
     (tmp_path / "results.json").write_text(text)
     assert rebuild(tmp_path) == 1
     assert message in capsys.readouterr().err
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.integers(-(10**6), 10**6), st.integers(0, 10**6))
-def test_an_axis_covers_its_values_with_a_few_ticks(start, width):
-    low, high = start / 1000, (start + width) / 1000
-    found = ticks(low, high)
-    assert found[0] <= low + 1e-9 and high - 1e-9 <= found[-1]
-    assert 2 <= len(found) <= 9
