@@ -2,10 +2,10 @@
 
 import json
 import os
-import queue
 import subprocess
 import sys
-import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,6 +17,10 @@ from entcoref.corpora.cache import cache_folder
 from entcoref.training.config import RunConfig
 
 TRAINED = "training.json"  # in a model's folder, once its training has ended
+PLACES = 5  # kept of a measurement, which is more than any of them can claim
+ERROR_LENGTH = 300  # characters kept of the last line of a log
+
+Message = dict[str, Any]  # what a process has found: some keys of its row in results.json
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,8 @@ class Job:
 
 class News(NamedTuple):
     run: int
-    message: dict[str, Any]
-    last: bool
+    message: Message
+    last: bool = False
 
 
 def mentions_file(out: Path, evaluation: Evaluation) -> Path:
@@ -54,11 +58,16 @@ def mentions_file(out: Path, evaluation: Evaluation) -> Path:
 
 
 class Workers:
-    """The processes that are at work, each under the number of its run."""
+    """The processes that are at work, each under the number of its run.
 
-    def __init__(self) -> None:
+    A ProcessPoolExecutor would fail every run when the system kills one for its memory, and cannot
+    give each its own environment and log. So a pool of threads waits for plain subprocesses.
+    """
+
+    def __init__(self, jobs: int) -> None:
         self.busy: dict[int, subprocess.Popen[str]] = {}
-        self._news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        self._pool = ThreadPoolExecutor(jobs)
+        self._awaited: dict[Future[News], Iterator[News]] = {}
 
     def start(self, run: int, job: Job, log: Path) -> None:
         with log.open("ab") as errors:
@@ -70,33 +79,39 @@ class Workers:
                 env=_environment(job),
                 encoding="utf-8",
             )
-        threading.Thread(target=self._listen, args=(run, process, job, log), daemon=True).start()
+        source = _news(run, process, job, log)
+        self._awaited[self._pool.submit(next, source)] = source
 
     def wait(self) -> News:
-        news = self._news.get()
+        future = next(as_completed(self._awaited))
+        news, source = future.result(), self._awaited.pop(future)
         if news.last:
             del self.busy[news.run]
+        else:
+            self._awaited[self._pool.submit(next, source)] = source
         return news
 
     def close(self) -> None:
         for process in self.busy.values():
             process.kill()
             process.wait()
+        self._pool.shutdown()
 
-    def _listen(self, run: int, process: Any, job: Job, log: Path) -> None:
-        with suppress(BrokenPipeError), process:  # its status says why it stopped reading
-            print(json.dumps(asdict(job)), file=process.stdin, flush=True)
-            for line in process.stdout:
-                with suppress(ValueError):  # half a line, from a process that was killed
-                    self._news.put(News(run, json.loads(line), False))
-            process.wait()
-        ending = {}
-        if (status := process.wait()) < 0:
-            ending["error"] = f"ended by signal {-status}"
-        elif status:
-            last_line = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
-            ending["error"] = last_line[:300] or f"ended with status {status}"
-        self._news.put(News(run, ending, True))
+
+def _news(run: int, process: subprocess.Popen[str], job: Job, log: Path) -> Iterator[News]:
+    with suppress(BrokenPipeError), process:  # its status says why it stopped reading
+        print(json.dumps(asdict(job)), file=process.stdin, flush=True)
+        for line in process.stdout or ():
+            with suppress(ValueError):  # half a line, from a process that was killed
+                yield News(run, json.loads(line, parse_float=lambda x: round(float(x), PLACES)))
+        process.wait()
+    ending = {}
+    if (status := process.wait()) < 0:
+        ending["error"] = f"ended by signal {-status}"
+    elif status:
+        last_line = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+        ending["error"] = last_line[:ERROR_LENGTH] or f"ended with status {status}"
+    yield News(run, ending, last=True)
 
 
 def _environment(job: Job) -> dict[str, str]:

@@ -10,7 +10,7 @@ from entcoref.files import replacing
 FILE, FORMAT_VERSION = "results.json", 1
 
 Results = dict[str, Any]
-Row = dict[str, Any]
+Row = dict[str, Any]  # a run, or a table within one. docs/comparing.md gives the keys
 
 
 def read_results(out: Path) -> Results:
@@ -33,7 +33,7 @@ def read_results(out: Path) -> Results:
 def write_results(results: Results, out: Path) -> None:
     """A line for each run, so that the file is small and its changes can be read."""
 
-    def compact(value: Any) -> str:
+    def compact(value: object) -> str:
         return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
     head: Results = {"format_version": FORMAT_VERSION} | results
@@ -44,12 +44,3 @@ def write_results(results: Results, out: Path) -> None:
 
 def name_of(row: Row) -> str:
     return f"{row['system']}, seed {row['seed']}"
-
-
-def rounded(value: Any) -> Any:
-    """Measurements to five places, which is more than any of them can claim."""
-    if isinstance(value, dict):
-        return {key: rounded(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [rounded(each) for each in value]
-    return round(value, 5) if isinstance(value, float) else value

@@ -10,15 +10,7 @@ from pathlib import Path
 from entcoref.comparison.config import ViewConfig
 from entcoref.comparison.jobs import TRAINED, Job, Timing, Workers, mentions_file
 from entcoref.comparison.plan import Evaluation, Plan, PlannedRun, digest
-from entcoref.comparison.results import (
-    FILE,
-    Results,
-    Row,
-    name_of,
-    read_results,
-    rounded,
-    write_results,
-)
+from entcoref.comparison.results import FILE, Results, Row, name_of, read_results, write_results
 from entcoref.comparison.typesetting import printable
 from entcoref.errors import ModelError
 from entcoref.settings import fill
@@ -41,7 +33,7 @@ class Scheduler:
         self._waiting = [each for each in numbers if self._missing(each) or self._to_detect(each)]
         self._jobs = min(jobs, len(self._waiting))
         self._tried: set[int] = set()
-        self._workers = Workers()
+        self._workers = Workers(jobs)
 
     def run(self) -> Results:
         (self._out / "mentions").mkdir(parents=True, exist_ok=True)
@@ -53,7 +45,7 @@ class Scheduler:
                     if len(workers.busy) < self._jobs and self._ready(number):
                         self._start(number)
                 number, message, last = workers.wait()
-                row, message = self._rows[number], rounded(message)
+                row = self._rows[number]
                 self._scores |= {each["key"]: each for each in message.pop("scores", ())}
                 row["scoring"] |= message.pop("scoring", {})
                 if "training" in message and message["training"] != row.get("training"):
@@ -98,11 +90,8 @@ class Scheduler:
                 self._waiting.append(number)
                 return
             row["error"] = f"{self._runs[self._detector].system} gave no mentions to share"
-        log.info(
-            "%s: %s",
-            name_of(row),
-            f"failed: {printable(row['error'])}" if "error" in row else "done",
-        )
+        failed = "error" in row and f"failed: {printable(row['error'])}"
+        log.info("%s: %s", name_of(row), failed or "done")
 
     def _hopeless(self, number: int) -> bool:
         return self._detector not in self._workers.busy and bool(self._unshared([number]))
@@ -138,8 +127,8 @@ def measure_lengths(results: Results, data: str, out: Path, jobs: int, again: bo
                 log.info("%s: not timed, since models/%s is absent", name_of(row), row["model"])
     if again and not waiting:
         raise ModelError(f"{out / 'models'} holds none of the models that {FILE} has as timed")
-    jobs = min(jobs, len(waiting))
-    with closing(Workers()) as workers:
+    with closing(Workers(jobs)) as workers:
+        jobs = min(jobs, len(waiting))
         while waiting or workers.busy:
             for number in list(waiting)[: jobs - len(workers.busy)]:
                 row = rows[number]
@@ -149,7 +138,7 @@ def measure_lengths(results: Results, data: str, out: Path, jobs: int, again: bo
             number, message, _ = workers.wait()
             row = rows[number]
             if message:
-                row["lengths"] = rounded(message.get("lengths", message))
+                row["lengths"] = message.get("lengths", message)
                 failed = "error" in message and f"timing failed: {printable(message['error'])}"
                 log.info("%s: %s", name_of(row), failed or "timed against length")
                 write_results(results, out)

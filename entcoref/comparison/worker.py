@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import jax
 
@@ -19,14 +18,14 @@ from entcoref.comparison import costs
 from entcoref.comparison.breakdown import breakdown
 from entcoref.comparison.config import ViewConfig
 from entcoref.comparison.corpora import Shelf, unlinked
-from entcoref.comparison.jobs import TRAINED, Job, mentions_file
+from entcoref.comparison.jobs import TRAINED, Job, Message, mentions_file
 from entcoref.comparison.plan import Evaluation
 from entcoref.comparison.states import StoredLayers
 from entcoref.document import Document, Entity
 from entcoref.encoder.params import open_pretrained
 from entcoref.encoder.running import choose_precision
 from entcoref.errors import EntcorefError, NeedsParse
-from entcoref.evaluation.scorer import score
+from entcoref.evaluation.scorer import CONLL, score
 from entcoref.files import replacing
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
@@ -36,7 +35,6 @@ from entcoref.settings import fill
 from entcoref.training import checkpoints
 from entcoref.training.loop import Run
 
-Message = dict[str, Any]
 Answer = tuple[Evaluation, list[Document] | NeedsParse]
 LANES = 16  # fewer than a resolver's own, since many runs may share one accelerator's memory
 
@@ -172,15 +170,12 @@ class Worker:
         if evaluation.cut:
             words = round(sum(len(each.words) for each in key) / len(key))
             return {"key": evaluation.key, "conll": scores.conll, "words": words}
-        counts = [
-            [astuple(metric) for metric in (each.muc, each.bcub, each.ceafe)]
-            for each in scores.documents
-        ]
+        counts = [[astuple(getattr(each, name)) for name in CONLL] for each in scores.documents]
         details = {"match": scores.match, **breakdown(key, response, scores.match)}
         return {"key": evaluation.key, **scores.to_dict(), **details, "documents": counts}
 
 
-def _shapes(documents: Sequence[Document]) -> list[list[Any]]:
+def _shapes(documents: Sequence[Document]) -> list[list[tuple[tuple[int, ...], int | None]]]:
     return [
         [(mention.words, mention.head) for entity in each.entities for mention in entity.mentions]
         for each in documents

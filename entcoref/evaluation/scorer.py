@@ -14,7 +14,8 @@ from entcoref.evaluation.mention_scores import mention_overlap, zero_score
 from entcoref.evaluation.metrics import Blanc, Score
 from entcoref.evaluation.pairing import Documents, pair_documents
 
-METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
+CONLL = ("muc", "bcub", "ceafe")  # the metrics whose mean F1 is the CoNLL score
+METRICS = (*CONLL, "ceafm", "blanc", "lea", "mor", "zero")
 MEASURES = ("recall", "precision", "f1")
 
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from entcoref.errors import EntcorefWarning, ScoreError
-from entcoref.evaluation.scorer import Scores
+from entcoref.evaluation.scorer import CONLL, Scores
 
 FORMAT_VERSION = 1
 FEW_DOCUMENTS = 10
 MOST_SAMPLES = 10_000_000
-_METRICS = ("muc", "bcub", "ceafe")
+_BATCH, _CELLS = 10_000, 1_000_000  # the most samples, and samples × documents, held at once
 
 Counts = Mapping[str, Any]
 
@@ -38,7 +38,7 @@ def document_counts(*corpora: Scores) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "documents": [
             {"id": document.id, "corpus": index}
-            | {name: list(astuple(getattr(document, name))) for name in _METRICS}
+            | {name: list(astuple(getattr(document, name))) for name in CONLL}
             for index, corpus in enumerate(corpora)
             for document in corpus.documents
         ],
@@ -56,12 +56,12 @@ def paired_bootstrap(
 
     Each sample draws documents with replacement, the same for both systems (Koehn 2004). A system
     may be a list of runs, such as seeds, whose scores are averaged. Corpora are drawn from one by
-    one, and macro-averaged.
+    one, and macro-averaged. (`scipy.stats.bootstrap` can pair, or draw by corpus, but not both.)
     """
     systems = [[each] if isinstance(each, Mapping) else list(each) for each in (first, second)]
     corpus_of = _check(systems, samples, seed)
     ours, theirs = (
-        np.array([[[row[name] for name in _METRICS] for row in run["documents"]] for run in runs])
+        np.array([[[row[name] for name in CONLL] for row in run["documents"]] for run in runs])
         for runs in systems
     )  # each [run, document, metric, count]
     random = np.random.default_rng(seed)
@@ -72,7 +72,7 @@ def paired_bootstrap(
         size = a.shape[1]
         everything = np.ones((1, size))
         observed += (_conll(a, everything) - _conll(b, everything))[0] / len(corpora)
-        batch = max(1, min(10_000, 1_000_000 // size))
+        batch = max(1, min(_BATCH, _CELLS // size))
         for start in range(0, samples, batch):
             draws = random.multinomial(size, np.full(size, 1 / size), min(batch, samples - start))
             sampled[start : start + batch] += (_conll(a, draws) - _conll(b, draws)) / len(corpora)

@@ -67,7 +67,7 @@ def compare(tmp_path, lay_out, monkeypatch):
 
     def run(*overrides, jobs=3, failing=(), interrupt=None):
         workers = Pretenders(tmp_path, failing, interrupt)
-        monkeypatch.setattr(study, "Workers", lambda: workers)
+        monkeypatch.setattr(study, "Workers", lambda jobs: workers)
         study.Scheduler(plan(read_study(config, overrides), data), data, tmp_path, jobs).run()
         return workers
 
