@@ -1,9 +1,9 @@
 """The CorefUD release: where it is published, and fetching it."""
 
-import hashlib
 import logging
 import time
 from collections.abc import Callable
+from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,8 @@ from entcoref.errors import CorpusError
 log = logging.getLogger(__name__)
 
 PAUSES = (1, 2, 4, 8)  # seconds between tries that brought nothing new
-TIMEOUT = 30
+TIMEOUT, BLOCK = 30, 1 << 16  # seconds, and bytes, for one read
+_PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 class Release(NamedTuple):
@@ -50,21 +51,24 @@ def downloaded() -> Path:
 
 def download(release: Release, progress: Callable[[int], object] = lambda done: None) -> Path:
     """Fetch the release into the cache. What a broken connection or an earlier call got is kept."""
+    import pooch
+
     target = cache_folder() / release.filename
-    if target.is_file() and _sha256(target) == release.sha256:
-        return target
-    log.info("downloading %s (%.0f MB) from %s", target.name, release.size / 1e6, release.url)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    part = target.with_name(f"{target.name}.part")
-    part.touch()
-    _complete(release, part, progress)
-    if (found := _sha256(part)) != release.sha256:
-        part.unlink()
-        raise CorpusError(
-            f"{release.url}: the checksum is {found} and should be {release.sha256}, "
-            "so the download was discarded"
-        )
-    return part.replace(target)
+
+    def resume(url: str, whole: str, _: object) -> None:
+        """pooch's own downloader asks for no range, and pooch deletes a file that is unfinished."""
+        log.info("downloading %s (%.0f MB) from %s", target.name, release.size / 1e6, url)
+        part = target.with_name(f"{target.name}.part")
+        part.touch()
+        _complete(release, part, progress)
+        part.replace(whole)
+
+    pooch.get_logger().setLevel(logging.WARNING)  # or it says the same, without the size
+    try:
+        pooch.retrieve(release.url, release.sha256, target.name, target.parent, downloader=resume)
+    except ValueError as error:
+        raise CorpusError(f"{release.url}: the checksum is wrong. {error}") from None
+    return target
 
 
 def _complete(release: Release, part: Path, progress: Callable[[int], object]) -> None:
@@ -75,7 +79,7 @@ def _complete(release: Release, part: Path, progress: Callable[[int], object]) -
             cause = "the answer ended early"
         except HTTPError as error:
             cause = f"the server answered {error.code} {error.reason}"
-            if error.code < 500 and error.code not in (408, 429):
+            if error.code < HTTPStatus.INTERNAL_SERVER_ERROR and error.code not in _PASSING:
                 raise CorpusError(f"{release.url}: {cause}") from None
         except (OSError, HTTPException) as error:
             cause = str(getattr(error, "reason", error))
@@ -98,18 +102,13 @@ def _fetch(release: Release, part: Path, progress: Callable[[int], object]) -> N
     """Ask once for the rest of the file."""
     request = Request(release.url, headers={"Range": f"bytes={part.stat().st_size}-"})
     with urlopen(request, timeout=TIMEOUT) as response:
-        ranged = response.status == 206  # a server that knows no ranges sends the whole file
+        ranged = response.status == HTTPStatus.PARTIAL_CONTENT  # if not, it sends the whole file
         size = response.headers.get("Content-Range" if ranged else "Content-Length", "")
         if (size := size.rpartition("/")[2]).isdecimal() and int(size) != release.size:
             raise CorpusError(
                 f"{release.url}: offers {int(size):,} bytes, and the release has {release.size:,}"
             )
         with part.open("ab" if ranged else "wb") as file:
-            while file.tell() <= release.size and (block := response.read1(1 << 16)):
+            while file.tell() <= release.size and (block := response.read1(BLOCK)):
                 file.write(block)
                 progress(file.tell())
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -72,7 +72,8 @@ def test_a_later_call_goes_on_from_one_that_gave_up(server, cache):
 
 def test_a_wrong_checksum_leaves_nothing_behind(server, cache):
     server.body = BODY[::-1]
-    with pytest.raises(CorpusError, match="the checksum is"):
+    found = hashlib.sha256(server.body).hexdigest()
+    with pytest.raises(CorpusError, match=f"the checksum is .*{server.release.sha256}.*{found}"):
         download(server.release)
     assert not list(cache.iterdir())
 
