@@ -11,6 +11,7 @@ import resource
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ class Meter:
             self.seconds += time.perf_counter() - began
             return encoded
 
-        def counted(rows: Rows) -> Any:
+        def counted(rows: Rows) -> jax.Array:
             segment = np.asarray(rows.segment)
             attention = 2 * attention_length(rows.segment) * pretrained.geometry.width
             self.operations += (
@@ -118,7 +119,7 @@ def product() -> dict[str, float]:
     return rates
 
 
-def timings(work: Any, count: int) -> list[float]:
+def timings(work: Callable[[], object], count: int) -> list[float]:
     seconds = []
     for _ in range(count):
         began = time.perf_counter()

@@ -145,7 +145,7 @@ def _merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any
     return merged
 
 
-def _check_list(items: tuple[Any, ...] | None, key: str) -> None:
+def _check_list(items: tuple[object, ...] | None, key: str) -> None:
     if items is not None and not items:
         raise ConfigError(f"{key} is empty")
     if items and len(set(items)) < len(items):

@@ -12,7 +12,6 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import jax
 import numpy as np
@@ -20,7 +19,9 @@ import numpy as np
 from entcoref import __version__
 from entcoref.comparison.corpora import unlinked
 from entcoref.document import Document
+from entcoref.encoder.modeling import States
 from entcoref.encoder.running import Frozen
+from entcoref.encoder.windows import Rows
 from entcoref.evaluation.length import pieces
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
@@ -30,7 +31,7 @@ REPEATS = 3
 _LIBRARIES = ("jax", "jaxlib", "flax", "optax", "numpy")
 
 
-def environment(jobs: int) -> dict[str, Any]:
+def environment(jobs: int) -> dict[str, object]:
     """`jobs` is how many processes may have shared this machine."""
     device = jax.devices()[0].device_kind
     if jax.default_backend() == "cpu":
@@ -55,11 +56,11 @@ def peak_memory() -> dict[str, float | None]:
 
 def against_length(
     model: Model, frozen: Frozen, text: Document, lengths: list[int], gold: bool, style: str | None
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[dict[str, float | None]]:
     """The cost of everything above the frozen layers, on prefixes of a text and on all of it."""
-    remembered: dict[bytes, Any] = {}
+    remembered: dict[bytes, States] = {}
 
-    def from_memory(rows: Any) -> Any:
+    def from_memory(rows: Rows) -> States:
         key = np.asarray(rows.ids).tobytes()
         if key not in remembered:
             remembered[key] = jax.device_put(frozen(rows))

@@ -4,13 +4,15 @@ import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 from entcoref import __version__
 from entcoref.comparison.config import Study, System, ViewConfig
 from entcoref.comparison.corpora import Shelf, views_of
+from entcoref.comparison.results import Results
 from entcoref.training.config import RunConfig
 
+Setting = Literal["gold", "shared", "own"]
 # These change how a model comes about, and not what it is.
 _INCIDENTAL = ("cache_gb", "log_every", "checkpoint_every", "eval_every", "remat")
 
@@ -20,7 +22,7 @@ class Evaluation:
     """One run on one corpus."""
 
     corpus: str
-    mentions: Literal["gold", "shared", "own"]
+    mentions: Setting
     view: ViewConfig
     key: str
     shared: str  # the key of the shared detector's mentions in this corpus
@@ -40,7 +42,7 @@ class PlannedRun:
 class Plan:
     runs: list[PlannedRun]  # in the order of the report
     detector: PlannedRun  # whose mentions are shared
-    outline: dict[str, Any]  # the head of results.json
+    outline: Results  # the head of results.json
 
 
 def digest(*values: object) -> str:
@@ -64,7 +66,7 @@ def plan(study: Study, data: str) -> Plan:
     def planned(system: System, config: RunConfig) -> PlannedRun:
         model = _model(config, shelf)
 
-        def evaluation(corpus: str, mentions: Any, view: ViewConfig, cut: bool) -> Evaluation:
+        def evaluation(corpus: str, mentions: Setting, view: ViewConfig, cut: bool) -> Evaluation:
             texts = contents[corpus], asdict(replace(view, mentions=None))
             shared = digest(source_key, texts) if mentions == "shared" else ""
             key = digest(model, asdict(config.decoding), texts, mentions, shared, cut)
@@ -76,7 +78,7 @@ def plan(study: Study, data: str) -> Plan:
             for mentions in _settings(study, system, view)
         ]
         if not (gold and system.own_mentions):
-            given = "gold" if gold else "own" if system.own_mentions else "shared"
+            given: Setting = "gold" if gold else "own" if system.own_mentions else "shared"
             evaluations += [evaluation(longest, given, cut, True) for cut in cuts]
         links = not system.own_mentions or system.end_to_end
         timed = bool(compare.lengths) and links and config is system.runs[0]
@@ -112,14 +114,16 @@ def plan(study: Study, data: str) -> Plan:
     return Plan(runs, next(run for run in runs if run.system == source.name), outline)
 
 
-def _settings(study: Study, system: System, view: ViewConfig) -> list[str]:
+def _settings(study: Study, system: System, view: ViewConfig) -> list[Setting]:
     """The first system also finds its own mentions when others do, as their yardstick."""
     wanted = view.mentions or ()
-    own = ["own"] * ("predicted" in wanted or "predicted" not in study.compare.mentions)
+    own: list[Setting] = ["own"] * (
+        "predicted" in wanted or "predicted" not in study.compare.mentions
+    )
     if system.own_mentions:
         return own
     yardstick = system is study.systems[0] and any(each.own_mentions for each in study.systems)
-    return [("gold" if each == "gold" else "shared") for each in wanted] + own * yardstick
+    return ["gold" if each == "gold" else "shared" for each in wanted] + own * yardstick
 
 
 def _sizes(shelf: Shelf, view: ViewConfig) -> list[int]:

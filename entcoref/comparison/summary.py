@@ -4,15 +4,15 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean, stdev
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from entcoref.comparison.results import Results, Row
 from entcoref.errors import EntcorefWarning
 from entcoref.evaluation import significance
+from entcoref.evaluation.scorer import CONLL
 from entcoref.evaluation.significance import Difference, paired_bootstrap
 
 SETTINGS = ("gold", "shared", "own")
-METRICS = ("muc", "bcub", "ceafe")
 
 
 class Spread(NamedTuple):
@@ -31,7 +31,7 @@ class Summary:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.runs: dict[str, list[Row]] = {name: [] for name in results["systems"]}
-        self._cells: dict[tuple[str, str, str], list[dict[str, Any]]] = defaultdict(list)
+        self._cells: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
         self._differences: dict[tuple[str, str, str], Difference | None] = {}
         for row in results["runs"]:
             self.runs[row["system"]].append(row)
@@ -48,7 +48,7 @@ class Summary:
         present = {cell[2] for cell in self._cells if cell[0] == setting}
         return [name for name in self.results["corpora"] if name in present]
 
-    def scores(self, setting: str, system: str, corpus: str) -> list[dict[str, Any]]:
+    def scores(self, setting: str, system: str, corpus: str) -> list[Row]:
         """What each seed scored."""
         return [each for each in self._cells.get((setting, system, corpus), ()) if "conll" in each]
 
@@ -96,13 +96,13 @@ class Summary:
             values[round(facts["words"] / facts["count"])] = [100 * e["conll"] for e in whole]
         return {words: spread(values[words]) for words in sorted(values)}
 
-    def timing(self, system: str) -> dict[str, Any]:
+    def timing(self, system: str) -> Row:
         return next((row["lengths"] for row in self.runs[system] if "lengths" in row), {})
 
 
-def _counts(scores: dict[str, Any]) -> dict[str, Any]:
+def _counts(scores: Row) -> significance.Counts:
     documents = [
-        {"id": number, "corpus": 0} | dict(zip(METRICS, counts, strict=True))
+        {"id": number, "corpus": 0} | dict(zip(CONLL, counts, strict=True))
         for number, counts in enumerate(scores["documents"])
     ]
     return {"format_version": significance.FORMAT_VERSION, "documents": documents}

@@ -5,14 +5,14 @@ import io
 import json
 from collections.abc import Iterator
 from statistics import fmean
-from typing import Any
 
 from entcoref.comparison.breakdown import ERRORS, GROUPS
-from entcoref.comparison.summary import METRICS, Spread, Summary, spread
+from entcoref.comparison.summary import Spread, Summary, spread
 from entcoref.comparison.typesetting import Cell, Table
+from entcoref.evaluation.score_tables import LEVEL
+from entcoref.evaluation.scorer import CONLL
 from entcoref.evaluation.significance import FEW_DOCUMENTS
 
-LEVEL = 0.05
 MENTIONS = {
     "gold": "gold mentions",
     "shared": "shared predicted mentions",
@@ -118,10 +118,10 @@ def corpora(summary: Summary) -> Table:
         parts += [f"in pieces of {view['pieces']:,} words"] * bool(view["pieces"])
         texts = name, ", ".join(parts), view["style"] or "default", matches.get(name, "–")
         rows.append([*map(Cell, texts), Cell(f"{view['count']:,}"), Cell(f"{view['words']:,}")])
-    header = ["Corpus", "Texts", "Style", "Match", "Documents", "Words"]
+    header = ["Corpus", "Texts", "Scheme", "Match", "Documents", "Words"]
     caption = (
-        "The evaluation corpora. Singletons are not scored. A system that was not trained in a "
-        "style uses its default one."
+        "The evaluation corpora. Singletons are not scored. A system that was not trained in an "
+        "annotation scheme uses its default one."
     )
     return Table(caption, header, rows, 4)
 
@@ -165,7 +165,7 @@ def costs(summary: Summary) -> Table:
 
 def as_csv(summary: Summary) -> str:
     """A line for each cell, in points out of 100."""
-    lines = [["mentions", "corpus", "system", "seeds", "conll", "conll_sd", *METRICS]]
+    lines = [["mentions", "corpus", "system", "seeds", "conll", "conll_sd", *CONLL]]
     lines[0] += ["against", "difference", "low", "high", "p_value"]
     for setting in summary.settings:
         for corpus in summary.corpora(setting):
@@ -173,7 +173,7 @@ def as_csv(summary: Summary) -> str:
                 line = [setting, _inert(corpus), _inert(system)]
                 if seeds := summary.scores(setting, system, corpus):
                     line += [str(len(seeds)), *map(_points, spread(e["conll"] for e in seeds))]
-                    line += [_points(fmean(e[name]["f1"] for e in seeds)) for name in METRICS]
+                    line += [_points(fmean(e[name]["f1"] for e in seeds)) for name in CONLL]
                 elif summary.unavailable(setting, system, corpus):
                     line += ["0", "n/a"]
                 else:
@@ -190,7 +190,7 @@ def as_csv(summary: Summary) -> str:
 
 _METRIC_NAMES = {"muc": "MUC", "bcub": "B³", "ceafe": "CEAF-e", "lea": "LEA", "mor": "MOR"}
 _MEASURES = {"recall": "R", "precision": "P", "f1": "F1"}
-_COLUMNS = [*((name, each) for name in METRICS for each in _MEASURES), ("lea", "f1"), ("mor", "f1")]
+_COLUMNS = [*((name, each) for name in CONLL for each in _MEASURES), ("lea", "f1"), ("mor", "f1")]
 
 
 def _seeds(summary: Summary, setting: str, system: str) -> str:
@@ -222,7 +222,7 @@ def _inert(name: str) -> str:
     return "'" + name if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name
 
 
-def _settings(table: dict[str, Any], prefix: str = "") -> Iterator[str]:
+def _settings(table: dict[str, object], prefix: str = "") -> Iterator[str]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _settings(value, f"{prefix}{key}.")

@@ -68,6 +68,7 @@ def as_latex(table: Table) -> str:
 
 
 def as_text(table: Table) -> str:
+    """A rich table would wrap or cut cells to fit the terminal, or 80 columns in a pipe."""
     rows = [table.header, *([f"{c.text} {c.note}".strip() for c in row] for row in table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,10 +1,11 @@
-"""Scores as plain text, in percent."""
+"""Scores as plain text, in percent. rich would fit them to the terminal, and cut names short."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from entcoref.evaluation.scorer import MEASURES
 
+LEVEL = 0.05  # of significance
 NAMES = {
     "muc": "MUC",
     "bcub": "B3",
@@ -40,10 +41,11 @@ def difference_lines(against: Figures) -> Iterator[str]:
     difference, low, high = (
         f"{100 * against[each]:+.2f}" for each in ("difference", "low", "high")
     )
-    verdict = "significant" if against["p_value"] < 0.05 else "not significant"
+    samples, documents = against["samples"], against["documents"]
+    verdict = "significant" if against["p_value"] < LEVEL else "not significant"
     yield f"The other response has CoNLL {percent(against['conll'])}."
     yield f"Difference {difference}, 95% interval {low} to {high}, p = {against['p_value']:.2g}"
-    yield f"({verdict} at 0.05; {against['samples']} samples of {against['documents']} documents)"
+    yield f"({verdict} at {LEVEL}; {samples} samples of {documents} documents)"
 
 
 def percent(fraction: float) -> str:
