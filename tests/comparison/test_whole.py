@@ -32,6 +32,7 @@ wrong = { model.architecture = "string-match", model.options.colour = 1 }
 """
 
 
+@pytest.mark.slow
 def test_a_comparison_runs_from_config_to_report(tmp_path, lay_out, monkeypatch, capsys):
     (tmp_path / "outside.py").write_text(OUTSIDE)
     monkeypatch.syspath_prepend(tmp_path)

@@ -178,6 +178,7 @@ def test_markup_in_any_field_stays_text(browser, odd):
     assert browser.value("document.images.length") == 0
 
 
+@pytest.mark.slow
 def test_a_novel_is_all_there_but_only_what_is_in_sight_is_drawn(browser, novel):
     browser.open(write_page, [novel])
     assert browser.texts("#summary")[0].endswith("100,000 mentions")
@@ -215,6 +216,7 @@ def test_a_notebook_gets_the_beginning_of_a_long_text_and_is_told_so():
     assert "the first 20,000 of 50,000 characters" in output
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("chromium")
 def test_the_screenshot_script_writes_a_picture_of_the_size_asked_for(story, tmp_path, monkeypatch):
     page, picture = tmp_path / "a page.html", tmp_path / "page.png"
