@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from entcoref.comparison.summary import Spread, Summary
-from entcoref.comparison.tables import ORDER
-
-_AXES = {
-    "kind": ("right links (%)", "kind of mention"),
-    "distance": ("right links (%)", "sentences to the antecedent"),
-    "chain": ("B³ F1 (%)", "mentions in the chain"),
-    "errors": ("errors", "for each 100 key mentions"),
-}
+from entcoref.comparison.tables import AXES, ORDER
 
 
 class Point(NamedTuple):
@@ -63,7 +56,7 @@ def breakdown(summary: Summary, setting: str, axes: tuple[str, ...]) -> list[Pan
                 name: [_point(x, own[group]) for x, group in enumerate(groups) if group in own]
                 for name, own in found.items()
             }
-            measure, label = _AXES[axis]
+            measure, label = AXES[axis]
             ordered, errors = axis in ("distance", "chain"), axis == "errors"
             panels.append(Panel(f"{corpus}: {measure}", label, series, groups, ordered, errors))
     return panels

@@ -18,11 +18,11 @@ MENTIONS = {
     "shared": "shared predicted mentions",
     "own": "each system's own mentions",
 }
-AXES = {
-    "kind": "Right links by kind of mention (%)",
-    "distance": "Right links by sentences to the antecedent (%)",
-    "chain": "B³ F1 of a mention by chain length (%)",
-    "errors": "Errors for each 100 key mentions",
+AXES = {  # what is measured, and against what
+    "kind": ("Right links (%)", "by kind of mention"),
+    "distance": ("Right links (%)", "by sentences to the antecedent"),
+    "chain": ("B³ F1 (%)", "by mentions in the chain"),
+    "errors": ("Errors", "for each 100 key mentions"),
 }
 ORDER = GROUPS | {"errors": tuple(ERRORS.values())}
 _ABSENT, _UNAVAILABLE = Cell("–"), Cell("n/a")
@@ -98,7 +98,7 @@ def breakdown(summary: Summary, setting: str, axis: str) -> Table:
             found = summary.groups(setting, system, corpus, axis)
             cells = [_spread(found[each]) if each in found else _ABSENT for each in ORDER[axis]]
             rows.append([Cell(corpus), Cell(system), *cells])
-    caption = f"{AXES[axis]}, with {MENTIONS[setting]}."
+    caption = f"{' '.join(AXES[axis])}, with {MENTIONS[setting]}."
     return Table(caption, ["Corpus", "System", *ORDER[axis]], rows, 2)
 
 
