@@ -74,7 +74,7 @@ class Entity:
     @property
     def representative(self) -> Mention:
         """The mention that says best what this is: a whole name where there is one."""
-        from entcoref.text.names import representative
+        from entcoref.naming import representative
 
         return representative(self.mentions)
 
@@ -86,14 +86,14 @@ class Entity:
     @property
     def gender(self) -> str | None:
         """The gender of the pronouns used for it. It is never guessed from a name."""
-        from entcoref.text.names import gender
+        from entcoref.naming import gender
 
         return gender(self.mentions)
 
     @property
     def animacy(self) -> str | None:
         """`animate`, `inanimate`, or None where nothing shows which."""
-        from entcoref.text.names import animacy
+        from entcoref.naming import animacy
 
         return animacy(self)
 
@@ -172,7 +172,7 @@ class Document:
 
     def resolved_text(self, threshold: float = 0.5) -> str:
         """The text with pronouns replaced by names, where a link scores `threshold` or more."""
-        from entcoref.text.rewriting import resolved_text
+        from entcoref.rewriting.pronouns import resolved_text
 
         return resolved_text(self, threshold)
 

@@ -18,8 +18,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from entcoref.comparison.plots import Panel, Point
-from entcoref.comparison.svg import figure
+from entcoref.study.plots import Panel, Point
+from entcoref.study.svg import figure
 
 SCRIPTS = Path(__file__).resolve().parent
 ENVIRONMENT = SCRIPTS.parent / ".venv-fastcoref"

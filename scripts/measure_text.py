@@ -11,9 +11,9 @@ from pathlib import Path
 
 import entcoref
 from entcoref import Document
-from entcoref.text import english
-from entcoref.text.pronouns import spelling
-from entcoref.text.segmenter import segment
+from entcoref.lexicon.pronouns import spelling
+from entcoref.rewriting import english
+from entcoref.segmentation.segmenter import segment
 
 
 def units(document: Document) -> tuple[Counter, Counter]:

@@ -137,7 +137,6 @@ def _word(text, offset, index):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: left to CI")
     folder = tempfile.mkdtemp(prefix="entcoref-tests-")
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     os.environ["ENTCOREF_CACHE"] = str(Path(folder, "corpora"))

@@ -31,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from entcoref.comparison.report import write_report
-    from entcoref.comparison.results import read_results
+    from entcoref.study.report import write_report
+    from entcoref.study.results import read_results
 
     if arguments.jobs is not None and arguments.jobs < 1:
         raise ConfigError(f"--jobs must be 1 or more, not {arguments.jobs}")
@@ -60,10 +60,10 @@ def _work(arguments: argparse.Namespace, held: ExitStack) -> tuple[dict[str, Any
 
     jax.config.update("jax_platforms", "cpu")  # an accelerator's memory is for the runs
 
-    from entcoref.comparison.config import read_study
-    from entcoref.comparison.plan import plan
-    from entcoref.comparison.results import read_results
-    from entcoref.comparison.study import Scheduler, failures, measure_lengths
+    from entcoref.study.config import read_study
+    from entcoref.study.plan import plan
+    from entcoref.study.results import read_results
+    from entcoref.study.scheduler import Scheduler, failures, measure_lengths
 
     places = arguments.data, arguments.out
     lock = exclusive(arguments.out / FOLDER_LOCK, str(arguments.out), TrainingError)

@@ -14,8 +14,8 @@ from markdown_it.token import Token
 from entcoref.document import Document
 from entcoref.formats import limits
 from entcoref.formats.source import Origin
-from entcoref.text.prose import PARAGRAPH_END, Prose
-from entcoref.text.segmenter import segment
+from entcoref.segmentation.prose import PARAGRAPH_END, Prose
+from entcoref.segmentation.segmenter import segment
 
 _Rule = Callable[[StateInline, bool], bool]
 

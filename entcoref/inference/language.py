@@ -4,8 +4,8 @@ import warnings
 
 from entcoref import pretrained
 from entcoref.errors import EntcorefWarning
-from entcoref.text.identification import identify
-from entcoref.text.languages import base_language
+from entcoref.segmentation.identification import identify
+from entcoref.segmentation.languages import base_language
 
 
 class LanguageCheck:

@@ -19,8 +19,8 @@ from entcoref.inference.proposals import propose
 from entcoref.model.storage import Model
 from entcoref.representation.annotation import Marked, Outline, spans_of
 from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
-from entcoref.text.prose import Prose
-from entcoref.text.segmenter import segment
+from entcoref.segmentation.prose import Prose
+from entcoref.segmentation.segmenter import segment
 
 Shape = tuple[Sequence[int], int]  # a mention's words, and its head
 

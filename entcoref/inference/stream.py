@@ -23,7 +23,7 @@ from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, write_state
 from entcoref.model.storage import Model
 from entcoref.representation.mentions import Spans
-from entcoref.text.segmenter import Passage, Segmenter
+from entcoref.segmentation.segmenter import Passage, Segmenter
 
 
 @dataclass(frozen=True, slots=True)

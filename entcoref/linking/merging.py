@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from entcoref.document import Document, Entity, Mention, text_order
+from entcoref.lexicon.pronouns import HE, SHE
 from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME, Entry
 from entcoref.linking.names import FEMININE_TITLES, MASCULINE_TITLES
-from entcoref.text.pronouns import HE, SHE
 
 _RECENT = 5  # sentences within which *the physicist* looks for one
 _LOOK_BACK = 100  # and linked mentions, however long the sentences are

@@ -7,8 +7,8 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from entcoref.encoder.subwords import key_of
+from entcoref.lexicon.pronouns import HE, SHE
 from entcoref.representation.words import Words
-from entcoref.text.pronouns import HE, SHE
 
 PARTS = 3
 # Titles from two different groups cannot be one person's: Mr. Bennet, Mrs. Bennet, Miss Bennet.

@@ -161,7 +161,7 @@ def _from_teacher(path: Path, config: DataConfig) -> Source:
     """Distillation: a text that another model annotates, in stretches of a few pages."""
     from entcoref.formats import read
     from entcoref.inference.resolver import load
-    from entcoref.text.segmenter import segment
+    from entcoref.segmentation.segmenter import segment
 
     if config.teacher is None:
         raise ConfigError("data.teacher_texts needs a data.teacher")

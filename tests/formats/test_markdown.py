@@ -9,7 +9,7 @@ from entcoref import read, write
 from entcoref.errors import FormatError
 from entcoref.formats import markdown
 from entcoref.formats.source import Origin
-from entcoref.text.segmenter import segment
+from entcoref.segmentation.segmenter import segment
 
 
 def parsed(text):

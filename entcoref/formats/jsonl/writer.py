@@ -50,7 +50,7 @@ def _has_own_words(document: Document) -> bool:
         return False
     if isinstance(document.source, Source):
         return True
-    from entcoref.text.segmenter import segment
+    from entcoref.segmentation.segmenter import segment
 
     again = segment(Document(document.text, language=document.language))
     return (again.words, again.sentences) != (document.words, document.sentences)

@@ -1,0 +1,125 @@
+"""What an entity's mentions say about it: its best name, its gender and its animacy."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from entcoref.document import Entity, Kind, Mention
+from entcoref.lexicon import pronouns
+from entcoref.lexicon.normal import normal_form
+from entcoref.lexicon.pronouns import Gender, spelling, word_set
+
+Animacy = Literal["animate", "inanimate"]
+
+SHORT = 6  # words; a longer mention is a description, not a label
+_USUAL = 3  # how many times commoner a titled name must be, to outweigh a fuller one
+_CANDIDATES = 50  # the commonest spellings of a name that are compared with each other
+
+_PARTICLES = word_set("the of de du des del la le el van von der den di da bin al y & for upon")
+_TITLES = word_set("the mr mrs ms miss dr sir lady lord m mme mlle sr sra")
+_POSSESSIVE = re.compile(r"(?: ?'s|(?<=s) ?')$", re.IGNORECASE)
+_CLAUSE = re.compile(r"[,;:(—–!?]|--| (?:who|whom|whose|which|that|where|qui|que|dont) ")
+_OPENING_ARTICLES = word_set("a an the this that these those my your his her its our their un une")
+
+
+def representative(mentions: Sequence[Mention]) -> Mention:
+    """The mention that says best what an entity is: a whole name, or else a short noun phrase."""
+    by_kind: dict[Kind, list[Mention]] = {}
+    for mention in mentions:
+        by_kind.setdefault(kind_of(mention), []).append(mention)
+    if "name" in by_kind:
+        return _best_name(by_kind["name"], by_kind.get("nominal", []))
+    if "nominal" in by_kind:
+        return min(by_kind["nominal"], key=lambda mention: _flaws(normal_form(mention.text)))
+    return by_kind.get("pronoun", mentions)[0]
+
+
+def kind_of(mention: Mention) -> Kind:
+    """A mention's kind, told from its spelling if the source did not give one."""
+    if mention.kind:
+        return mention.kind
+    if not mention.text:
+        return "zero"
+    if spelling(mention.text) in pronouns.PRONOUNS and mention.text not in ("US", "IT", "WHO"):
+        return "pronoun"
+    words = _POSSESSIVE.sub("", _CLAUSE.split(normal_form(mention.text), maxsplit=1)[0]).split()
+    while words and words[0].lower() in _OPENING_ARTICLES:
+        del words[0]
+    return "name" if words and _is_bare_name(words) else "nominal"
+
+
+def gender(mentions: Sequence[Mention]) -> Gender | None:
+    """The gender of most of the pronouns. None if no pronoun shows one, or on a tie."""
+    votes = Counter(filter(None, map(pronouns.GENDERS.get, _pronouns(mentions)))).most_common(2)
+    if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
+        return None
+    return votes[0][0]
+
+
+def animacy(entity: Entity) -> Animacy | None:
+    """Whether an entity is a person or an animal: by its type, or else by its pronouns."""
+    if entity.type:
+        return "animate" if entity.type.lower() in ("person", "per", "animal") else "inanimate"
+    lead = sum(
+        (word in pronouns.ANIMATE) - (word in pronouns.INANIMATE)
+        for word in _pronouns(entity.mentions)
+    )
+    return None if lead == 0 else "animate" if lead > 0 else "inanimate"
+
+
+def _pronouns(mentions: Sequence[Mention]) -> list[str]:
+    return [spelling(mention.text) for mention in mentions if kind_of(mention) == "pronoun"]
+
+
+def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
+    """The name that the most mentions are a part of, so that one wrong link cannot win."""
+    texts = [normal_form(mention.text) for mention in mentions]
+    counts = Counter(texts)
+    common = dict(counts.most_common(_CANDIDATES))
+    parts = {text: _name_parts(text) for text in common}
+    phrases = {normal_form(mention.text) for mention in nominals}
+    stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
+    spellings = set(stems.values())
+    bare = {text: _is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}
+    # *Mrs. Bennet* is more than *Bennet*.
+    titled = [text for text in common if len(parts[text]) == 1 and " " in stems[text]]
+
+    def rank(text: str) -> tuple[object, ...]:
+        too_long, possessive = _flaws(text)
+        support = sum(count for other, count in common.items() if parts[other] <= parts[text])
+        plain = not text.isupper()
+        return -too_long, bare[text], support, not possessive, text in titled, plain, counts[text]
+
+    fullest = max(common, key=rank)
+    # Of *Tom Cruise* and *Actor Tom Cruise*, the whole name is the one that is in common use.
+    rivals = [text for text in common if len(parts[text]) > 1 and parts[text] < parts[fullest]]
+    # A family shares its surname, so one stray *Elizabeth Bennet* must not rename *Mr. Bennet*.
+    rivals += [text for text in titled if counts[text] >= _USUAL * counts[fullest]]
+    whole = [text for text in rivals if bare[text] and not any(_flaws(text))]
+    return mentions[texts.index(max([fullest, *whole], key=counts.__getitem__))]
+
+
+def _mid_sentence(name: str, spellings: set[str]) -> str:
+    """A name without a capital that it owes to its place: *Poor Joan*, beside *poor Joan*."""
+    first, _, rest = name.partition(" ")
+    lowered = f"{first.lower()} {rest}"
+    return lowered if lowered in spellings and first.lower().rstrip(".") not in _TITLES else name
+
+
+def _name_parts(text: str) -> set[str]:
+    words = set(re.findall(r"\w+", _POSSESSIVE.sub("", text).lower()))
+    return words - _TITLES or words
+
+
+def _is_bare_name(words: list[str]) -> bool:
+    """Whether these words are all a name: *Joan of Arc*, but not *poor Joan* or *Joan and Tom*."""
+    return any(word[0].isupper() for word in words) and all(
+        not word[0].islower() or word in _PARTICLES or word[1:2] == "'" for word in words
+    )
+
+
+def _flaws(text: str) -> tuple[int, bool]:
+    """Why a mention makes a poor label: its length if it is long or has a clause, and its *'s*."""
+    length = len(text.split())
+    return length if length > SHORT or _CLAUSE.search(text) else 0, bool(_POSSESSIVE.search(text))

@@ -1,0 +1,1 @@
+"""Saying a text again, with names in place of its pronouns."""

@@ -1,0 +1,103 @@
+"""A grid of small plots, each of points with error bars, as SVG. It needs the extra `plots`."""
+
+import io
+import math
+import re
+import warnings
+from collections.abc import Sequence
+from textwrap import fill
+
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
+
+from entcoref.study.plots import Panel
+from entcoref.study.typesetting import printable
+
+WIDTH, HEIGHT, LINE = 3.3, 2.4, 0.19  # inches: a panel, and a line of the legend
+LETTERS = 46  # that fit in a panel's width
+KEY = 7  # the width in letters of a legend's marker, with its margins
+SHORT = 200  # the ratio of its ends, up to which a logarithmic axis has room for 2s and 5s
+# Okabe and Ito's colours, which the colour-blind can tell apart. Shapes do that in grey print.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222", "#8c8c8c")
+_SHAPES = "os^Dv"  # their number shares no factor with that of the colours, so no pair repeats soon
+_SETTINGS = {
+    "svg.fonttype": "none",  # names stay text,
+    "text.parse_math": False,  # even between dollar signs
+    "svg.hashsalt": "entcoref",  # or ids are random
+    "figure.constrained_layout.h_pad": 0.08,
+    "font.size": 8.5,
+    "legend.columnspacing": 1,
+    "legend.frameon": False,
+    "lines.linewidth": 1,
+    "lines.markersize": 4,
+}
+
+
+def figure(panels: Sequence[Panel], names: Sequence[str], title: str, columns: int = 3) -> str:
+    """A series takes its colour and shape from its place in `names`, alike in every figure."""
+    # The browser draws the letters, so it does no harm if matplotlib's font lacks one.
+    with style.context(["default", _SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        keys = {
+            name: Line2D(
+                [], [], color=_COLOURS[n % len(_COLOURS)], marker=_SHAPES[n % len(_SHAPES)]
+            )
+            for n, name in enumerate(names)
+            if any(panel.series.get(name) for panel in panels)
+        }
+        labels = [fill(printable(name), LETTERS - KEY) for name in keys]
+        across = max(1, columns * LETTERS // (max(map(len, labels), default=0) + KEY))
+        lines = math.ceil(len(labels) / across) + "".join(labels).count("\n")
+        rows = math.ceil(len(panels) / columns)
+        drawing = Figure((columns * WIDTH, rows * HEIGHT + lines * LINE), layout="constrained")
+        for number, panel in enumerate(panels, 1):
+            _draw(panel, drawing.add_subplot(rows, columns, number), keys)
+        if keys:
+            drawing.legend(keys.values(), labels, loc="outside upper left", ncols=across)
+        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        text = io.StringIO()
+        drawing.savefig(text, format="svg", metadata=metadata | {"Title": printable(title)})
+    # To stand among others in a page, it loses its XML prolog and its numbered ids.
+    return '<svg role="img"' + re.sub('<g id="[^"]*"', "<g", text.getvalue().partition("<svg")[2])
+
+
+def _draw(panel: Panel, axes: Axes, keys: dict[str, Line2D]) -> None:
+    axes.set_title(fill(printable(panel.title), LETTERS - KEY), loc="left", size=9, weight="bold")
+    if not (series := {name: points for name, points in panel.series.items() if points}):
+        axes.set_axis_off()
+        axes.text(0.5, 0.5, "not measured", ha="center")
+        return
+    # Side by side within a category, so that no system hides another.
+    gap = (0.25 if panel.joined else 0.75) / len(series) if panel.categories else 0
+    for number, (name, points) in enumerate(series.items()):
+        x, y, low, high = zip(*points, strict=True)
+        places = [each + gap * (number - (len(series) - 1) / 2) for each in x]
+        colour, shape = keys[name].get_color(), keys[name].get_marker()
+        axes.vlines(places, low, high, color=colour)
+        axes.plot(places, y, "-" if panel.joined else " ", color=colour, marker=shape)
+    if panel.categories:
+        labels = [fill(printable(each), LETTERS - KEY) for each in panel.categories]
+        axes.set(xlim=(-0.5, len(labels) - 0.5), xticks=range(len(labels)), xticklabels=labels)
+    else:
+        axes.set_xscale("log")
+        _logarithmic_ticks(axes.xaxis)
+        axes.xaxis.set_major_formatter(lambda x, _: f"{x / 1000:g}k" if x >= 1000 else f"{x:g}")
+    if panel.logarithmic:
+        axes.set_yscale("log")
+        _logarithmic_ticks(axes.yaxis)
+    if panel.from_zero:
+        axes.axhline(0, color="#555", zorder=1)
+    axes.yaxis.set_major_formatter(lambda y, _: f"{y:,.6g}".replace("-", "−"))
+    axes.minorticks_off()
+    axes.grid(axis="y", color="#e2e2e2")
+    axes.set(xlabel=panel.x_label, axisbelow=True, frame_on=False)
+
+
+def _logarithmic_ticks(axis: Axis) -> None:
+    """Powers of ten alone would leave a short axis bare."""
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < SHORT * low else (1,)))

@@ -1,1 +1,0 @@
-"""Raw text: its words and sentences, its names and pronouns, and rewriting it."""
