@@ -60,6 +60,8 @@ class Mention:
     kind: Kind | None = None
     number: Number | None = None
     attributes: Mapping[str, str] | None = field(default=None, compare=False, repr=False)
+    # Its words alone, where `text` also holds a gap, markup or a page's foot: `names.worded`.
+    _wording: str | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +82,10 @@ class Entity:
 
     @property
     def name(self) -> str:
-        """The text of the representative mention, on one line."""
-        return " ".join(self.representative.text.split())
+        """The words of the representative mention, on one line."""
+        from entcoref.text.names import wording
+
+        return " ".join(wording(self.representative).split())
 
     @property
     def gender(self) -> str | None:
@@ -195,10 +199,13 @@ class Document:
 
     def mention(self, words: Iterable[int], head: int | None = None, **fields: Any) -> Mention:
         """Make the mention that consists of these words."""
+        from entcoref.text.names import worded
+
         indices = tuple(words)
         start, end = self.words[indices[0]].start, self.words[indices[-1]].end
         sentence = bisect_right(self.sentences, indices[0], key=lambda each: each.first) - 1
-        return Mention(start, end, self.text[start:end], indices, head, sentence, **fields)
+        found = Mention(start, end, self.text[start:end], indices, head, sentence, **fields)
+        return worded(found, self)
 
     def with_entities(self, entities: Iterable[Entity]) -> Document:
         """A copy with these entities, their mentions in text order, the first mentioned first."""

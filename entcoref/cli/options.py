@@ -3,8 +3,9 @@
 import argparse
 import io
 import sys
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TextIO
 
 from entcoref import formats
 from entcoref.cli.inputs import Inputs
@@ -69,6 +70,12 @@ def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -
     if arguments.output not in (None, "-"):
         formats.write(documents, arguments.output, arguments.format)
         return
+    with standard_output() as stream:
+        formats.dump(documents, stream, output_format(arguments))
+
+
+@contextmanager
+def standard_output() -> Iterator[TextIO]:
     if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, the formats are UTF-8
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     with naming(STANDARD_OUTPUT), ExitStack() as stack:
@@ -77,4 +84,5 @@ def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -
         if isinstance(getattr(stream, "buffer", None), io.FileIO):
             lines = open(stream.fileno(), "w", 1, "utf-8", newline="", closefd=False)  # noqa: SIM115
             stream = stack.enter_context(lines)
-        formats.dump(documents, stream, output_format(arguments))
+        yield stream
+        stream.flush()

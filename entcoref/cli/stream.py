@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING
 
 from entcoref import formats
 from entcoref.cli.model_options import add_model_options, load_resolver
+from entcoref.cli.options import standard_output
 from entcoref.errors import EntcorefWarning, FormatError, StreamError
 from entcoref.locks import exclusive
 from entcoref.progress import progress_bar
@@ -162,7 +163,5 @@ def _chunks(descriptor: int, signals: list[int]) -> Iterator[bytes]:
 
 
 def _emit(events: Iterable["Event"]) -> None:
-    sys.stdout.writelines(
-        json.dumps({"event": each.event, **asdict(each)}) + "\n" for each in events
-    )
-    sys.stdout.flush()
+    with standard_output() as out:
+        out.writelines(json.dumps({"event": each.event, **asdict(each)}) + "\n" for each in events)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from entcoref.document import Document, Entity, Kind, Mention, Number, Word, text_order
 from entcoref.formats import limits
 from entcoref.formats.source import Origin
+from entcoref.text.names import worded
 
 
 class Span(NamedTuple):
@@ -39,10 +40,11 @@ def annotate(document: Document, spans: Iterable[Span], origin: Origin) -> Docum
         head = span.head if span.head is not None else syntactic_head(words, indices)
         kind, number = _describe(words, indices, head)
         text, sentence = document.text[start:end], sentence_of[indices[0]]
+        mention = Mention(
+            start, end, text, indices, span.head, sentence, None, kind, number, span.attributes
+        )
         mentions.setdefault(span.label, []).append(
-            Mention(
-                start, end, text, indices, span.head, sentence, None, kind, number, span.attributes
-            )
+            worded(mention, document) if span.parts[1:] else mention
         )
         if span.type:
             types.setdefault(span.label, span.type)

@@ -5,7 +5,7 @@ import warnings
 from entcoref import pretrained
 from entcoref.errors import EntcorefWarning
 from entcoref.text.identification import identify
-from entcoref.text.languages import base_language
+from entcoref.text.languages import OTHER, base_language
 
 
 class LanguageCheck:
@@ -23,8 +23,9 @@ class LanguageCheck:
             self._met.add(base)
             better = "en" if base == "en" else "multilingual"
             trained = pretrained.MODELS[pretrained.newest()[better]].languages.split()
+            named = "another language" if base == OTHER else f"the language {language!r}"
             warnings.warn(
-                f"a text {'is' if stated else 'seems to be'} in the language {language!r}, and "
+                f"a text {'is' if stated else 'seems to be'} in {named}, and "
                 f"this model is for {self._known!r}; the model {better!r} "
                 + ("fits it" if base in trained else "is the nearest, though not trained on it"),
                 EntcorefWarning,

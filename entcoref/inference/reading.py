@@ -19,6 +19,7 @@ from entcoref.model.annotation import Marked, Outline, spans_of
 from entcoref.model.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
 from entcoref.model.ranking import NONE
 from entcoref.model.storage import Model
+from entcoref.text.names import worded
 from entcoref.text.prose import Prose
 from entcoref.text.segmenter import segment
 
@@ -35,16 +36,19 @@ class Reading:
         if not isinstance(source, str | Document):
             raise FormatError(f"expected a string or a Document, not {type(source).__name__}")
         document = Document(source) if isinstance(source, str) else source
+        if isinstance(document.source, Prose) and not (gold and document.entities):
+            document = replace(document, words=(), sentences=())  # Markdown is raw text too
         if gold and not document.words and document.text.strip():
             raise FormatError(f"{document.id}: raw text has no gold mentions; give annotated input")
         if document.words and not document.sentences:
             raise FormatError(f"{document.id}: has words but no sentences; use Document.from_words")
         prose = document.source.text if isinstance(document.source, Prose) else None
         known, language = model.config.language, check(prose or document.text, document.language)
-        add_zeros |= prose is not None  # Markdown has its words, but is raw text
         if not document.words:  # by the model's rules unless told otherwise, as in a stream
             document = segment(replace(document, language=document.language or known))
             add_zeros = True
+        elif add_zeros:
+            document = _with_graph(document)
         document = replace(document, language=language)
         self._model, self._gold, self._add_zeros = model, gold, add_zeros
         self._outline = Outline(document)
@@ -146,7 +150,10 @@ def _mentions(
         start, end = document.words[words[0]].start, document.words[words[-1]].end
         sentence = bisect_right(firsts, words[0]) - 1
         traits: Any = round(score, 4), KINDS[kind], NUMBERS[number]
-        yield Mention(start, end, document.text[start:end], tuple(words), head, sentence, *traits)
+        mention = Mention(
+            start, end, document.text[start:end], tuple(words), head, sentence, *traits
+        )
+        yield worded(mention, document)
 
 
 def _head_of(given: Mention, found: int, zero: int) -> int:
@@ -196,3 +203,16 @@ def _with_zeros(document: Document, verbs: dict[int, int]) -> tuple[Document, Ca
         for each in document.sentences
     )
     return replace(document, words=tuple(words), sentences=sentences), moved
+
+
+def _with_graph(document: Document) -> Document:
+    """Copy the tree to DEPS even if no zero is found here: a later document's will need that."""
+    if any(word.syntax and word.syntax.deps for word in document.words):
+        return document
+    words = (
+        word._replace(syntax=syntax._replace(deps=((syntax.parent, syntax.deprel),)))
+        if (syntax := word.syntax) and syntax.deprel != "_"
+        else word
+        for word in document.words
+    )
+    return replace(document, words=tuple(words))

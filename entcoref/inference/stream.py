@@ -45,7 +45,8 @@ class MergeEvent:
 
 
 Event = MentionEvent | MergeEvent
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def _alone(method: Callable[Concatenate["Stream", P], T]) -> Callable[Concatenate["Stream", P], T]:

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
-from entcoref.document import Entity, Kind, Mention
+from entcoref.document import Document, Entity, Kind, Mention
 from entcoref.text import pronouns
 from entcoref.text.normal import normal_form
+from entcoref.text.phrases import phrase
 from entcoref.text.pronouns import Gender, spelling, word_set
 
 Animacy = Literal["animate", "inanimate"]
@@ -23,6 +25,19 @@ _CLAUSE = re.compile(r"[,;:(—–!?]|--| (?:who|whom|whose|which|that|where|qui
 _OPENING_ARTICLES = word_set("a an the this that these those my your his her its our their un une")
 
 
+def worded(mention: Mention, document: Document) -> Mention:
+    """The mention, knowing its words where its text holds more than those."""
+    if mention.text.isalnum():
+        return mention
+    words = phrase(document.text, document.words, mention.words)
+    return mention if words == mention.text else replace(mention, _wording=words)
+
+
+def wording(mention: Mention) -> str:
+    """What a mention says: *Ada Lovelace* for `Ada **Lovelace`."""
+    return mention._wording or mention.text
+
+
 def representative(mentions: Sequence[Mention]) -> Mention:
     """The mention that says best what an entity is: a whole name, or else a short noun phrase."""
     by_kind: dict[Kind, list[Mention]] = {}
@@ -31,7 +46,7 @@ def representative(mentions: Sequence[Mention]) -> Mention:
     if "name" in by_kind:
         return _best_name(by_kind["name"], by_kind.get("nominal", []))
     if "nominal" in by_kind:
-        return min(by_kind["nominal"], key=lambda mention: _flaws(normal_form(mention.text)))
+        return min(by_kind["nominal"], key=lambda mention: _flaws(normal_form(wording(mention))))
     return by_kind.get("pronoun", mentions)[0]
 
 
@@ -43,7 +58,7 @@ def kind_of(mention: Mention) -> Kind:
         return "zero"
     if spelling(mention.text) in pronouns.PRONOUNS and mention.text not in ("US", "IT", "WHO"):
         return "pronoun"
-    words = _POSSESSIVE.sub("", _CLAUSE.split(normal_form(mention.text), maxsplit=1)[0]).split()
+    words = _POSSESSIVE.sub("", _CLAUSE.split(normal_form(wording(mention)), maxsplit=1)[0]).split()
     while words and words[0].lower() in _OPENING_ARTICLES:
         del words[0]
     return "name" if words and _is_bare_name(words) else "nominal"
@@ -74,11 +89,11 @@ def _pronouns(mentions: Sequence[Mention]) -> list[str]:
 
 def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     """The name that the most mentions are a part of, so that one wrong link cannot win."""
-    texts = [normal_form(mention.text) for mention in mentions]
+    texts = [normal_form(wording(mention)) for mention in mentions]
     counts = Counter(texts)
     common = dict(counts.most_common(_CANDIDATES))
     parts = {text: _name_parts(text) for text in common}
-    phrases = {normal_form(mention.text) for mention in nominals}
+    phrases = {normal_form(wording(mention)) for mention in nominals}
     stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
     spellings = set(stems.values())
     bare = {text: _is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}

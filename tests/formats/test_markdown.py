@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import entcoref
 from entcoref import read, write
 from entcoref.errors import FormatError
 from entcoref.formats import markdown
@@ -113,3 +114,9 @@ def test_words_stand_in_order_where_the_source_has_them(text):
     for word in words:
         written = iter(text[word.start : word.end])
         assert word.text and all(character in written for character in word.text)
+
+
+def test_a_page_that_is_all_code_has_no_prose_after_a_trip_through_json(tmp_path):
+    (tmp_path / "code.md").write_text("```\nfor it in items: print(it)\n```\n")
+    (page,) = entcoref.read(tmp_path / "code.md")
+    assert segment(entcoref.Document.from_dict(page.to_dict())).words == ()

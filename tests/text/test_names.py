@@ -1,7 +1,8 @@
 import pytest
 
-from entcoref import Entity, Mention
+from entcoref import Document, Entity, Mention
 from entcoref.text.names import animacy, gender, representative
+from entcoref.text.segmenter import segment
 
 
 def mentions(*texts, kind=None):
@@ -81,3 +82,12 @@ def test_gender_comes_from_pronouns_alone(texts, expected):
 )
 def test_animacy_comes_from_the_type_or_else_the_pronouns(texts, type, expected):
     assert animacy(Entity(0, mentions(*texts), type)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("Mary Somer-\n\n4\n\nville met Mary", [0, 1]), ("Mary then Somerville Mary", [0, 2])],
+)
+def test_a_name_holds_only_its_words(text, words):
+    document = segment(Document(text))
+    assert Entity(0, (document.mention(words), document.mention([3]))).name == "Mary Somerville"

@@ -12,6 +12,7 @@ from entcoref.formats.alignment import Locator, fit_words
 from entcoref.formats.jsonl import FORMAT_VERSION
 from entcoref.formats.records import Record, read_records
 from entcoref.formats.source import Origin, RawText, quote
+from entcoref.text.prose import Prose
 
 _NOT_IN_RELATION = re.compile("[|\0\t\r\n\ud800-\udfff]")
 
@@ -115,7 +116,8 @@ def _with_sentences(document: Document, record: Record) -> Document:
             sentences.append(Sentence(first, len(words), speaker, id, new_paragraph))
     if any(b.start < a.start for a, b in pairwise(word for word in words if not word.empty)):
         raise record.error("the words are not in the order of the text")
-    return replace(document, words=tuple(words), sentences=tuple(sentences))
+    source = document.source if words else Prose(document.text)
+    return replace(document, words=tuple(words), sentences=tuple(sentences), source=source)
 
 
 def _word(row: Any, text: str, sentence: range, record: Record) -> Word:

@@ -8,6 +8,7 @@ from entcoref.formats.jsonl import FORMAT_VERSION, KEYS
 from entcoref.formats.losses import Losses
 from entcoref.formats.records import beside, to_json
 from entcoref.formats.source import RawText, Source
+from entcoref.text.prose import Prose
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
@@ -46,8 +47,8 @@ def to_dict(document: Document) -> dict[str, Any]:
 
 def _has_own_words(document: Document) -> bool:
     """Whether the words must be written, because segmenting the text would not bring them back."""
-    if not document.words:
-        return False
+    if not document.words:  # a page that is all code must not come back as prose
+        return isinstance(document.source, Prose)
     if isinstance(document.source, Source):
         return True
     from entcoref.text.segmenter import segment
