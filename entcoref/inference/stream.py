@@ -48,7 +48,8 @@ class MergeEvent:
 
 
 Event = MentionEvent | MergeEvent
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class _Arrivals:

@@ -10,7 +10,7 @@ from entcoref.document import Document, Mention
 from entcoref.lexicon.pronouns import spelling, word_set
 from entcoref.naming import SHORT, kind_of
 from entcoref.rewriting import english
-from entcoref.rewriting.phrases import space_between
+from entcoref.segmentation.phrases import space_between
 from entcoref.segmentation.segmenter import segment
 
 _LONGEST = 2 * SHORT

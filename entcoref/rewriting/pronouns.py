@@ -14,8 +14,8 @@ from entcoref.lexicon.pronouns import SPEAKERS, spelling, word_set
 from entcoref.naming import SHORT, kind_of, representative
 from entcoref.rewriting import english
 from entcoref.rewriting.labels import Wording
-from entcoref.rewriting.phrases import phrase
 from entcoref.segmentation.languages import base_language, guess_language
+from entcoref.segmentation.phrases import phrase
 
 _POSSESSIVES = word_set("his hers its their theirs")
 _PLURALS = word_set("they them their theirs")
