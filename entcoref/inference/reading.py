@@ -11,6 +11,7 @@ import numpy as np
 
 from entcoref.architectures.base import NONE
 from entcoref.document import Document, Entity, Mention, Syntax, Word
+from entcoref.encoder.products import true_f32
 from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
 from entcoref.inference.engine import Encoded, Found
@@ -92,7 +93,8 @@ class Reading:
         if found.decision is None:
             linker, decoding = self._model.network.linker, self._model.config.decoding
             unscored = list(_mentions(document, shapes, found, found.presence))
-            labels, scores = linker.cluster(found.mentions, unscored, document, decoding)
+            with true_f32():
+                labels, scores = linker.cluster(found.mentions, unscored, document, decoding)
         else:
             labels, scores = _after_merges(found), found.decision.score * found.presence
         members: dict[int, list[Mention]] = defaultdict(list)

@@ -15,7 +15,7 @@ from flax import nnx
 from safetensors import SafetensorError
 
 from entcoref import pretrained as bundled
-from entcoref.encoder.hub import fetch
+from entcoref.encoder.hub import damaged, fetch
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, ModelError
 from entcoref.files import replacing
@@ -72,14 +72,14 @@ def load_model(name: str | os.PathLike[str]) -> Model:
     try:
         stored = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
     except SafetensorError as error:
-        raise ModelError(f"{folder / WEIGHTS} is damaged: {error}") from None
+        raise damaged(folder / WEIGHTS, error) from None
     wanted = named_arrays(outline)
     for key in sorted(wanted.keys() | stored.keys()):
         if key not in wanted or key not in stored or wanted[key].shape != stored[key].shape:
             raise ModelError(f"{folder / WEIGHTS} does not fit {CONFIG}: they differ on {key}")
         stored[key] = stored[key].astype(wanted[key].dtype)
         if not np.isfinite(stored[key]).all():
-            raise ModelError(f"{folder / WEIGHTS} is damaged: {key} is not finite")
+            raise damaged(folder / WEIGHTS, f"{key} is not finite")
     config = replace(config, encoder=pretrained.config)
     return Model(
         config, pretrained, with_arrays(outline, migrated(stored, config.model, version)), source
@@ -121,7 +121,7 @@ def _read_config(path: Path) -> tuple[ModelConfig, int]:
     try:
         stored = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise ModelError(f"{path} is damaged: {error}") from None
+        raise damaged(path, error) from None
     version = stored.pop("format_version", None) if isinstance(stored, dict) else None
     if version is None:
         raise ModelError(f"{path} is not an entcoref model's config: it has no format_version")

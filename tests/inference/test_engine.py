@@ -113,3 +113,18 @@ def test_a_span_gives_way_to_a_surer_one(guessed, expected):
     spans = Spans(*np.array(guessed).T, zero, zero, np.array([2.0, 1.0]), true)
     found = jax.device_get(jax.jit(engine._untangled)(spans, true))
     assert list(zip(found.first[found.valid], found.last[found.valid], strict=True)) == expected
+
+
+def test_on_an_accelerator_the_heads_multiply_in_true_f32(tiny_resolver, monkeypatch):
+    calls = {}
+    for name in "_read_words", "_decide":
+        compiled = getattr(engine, name)
+        monkeypatch.setattr(engine, name, lambda *a, f=compiled: calls.update({f: a}) or f(*a))
+    tiny_resolver("Ada left.")
+    monkeypatch.setattr(jax, "default_backend", lambda: "gpu")
+    assert len(calls) == 2
+    for compiled, (*arrays, static) in calls.items():
+        anew = jax.jit(lambda *a, f=compiled.__wrapped__, last=static: f(*a, last))
+        module = jax.export.export(anew, platforms=["cuda"])(*arrays).mlir_module()
+        products = [line for line in module.splitlines() if "stablehlo.dot_general" in line]
+        assert {"[HIGHEST, HIGHEST]" in line for line in products} == {True}
