@@ -1,6 +1,6 @@
 """entcoref and fastcoref in turn, on the same texts and cores. Run it on an idle Linux machine.
 
-    python scripts/benchmark.py --data ../shared/data --plot docs/speed.svg
+    python scripts/benchmark.py --data data --plot docs/speed.svg
 
 fastcoref needs an older `transformers`, so the first run gives it an environment of its own, in
 .venv-fastcoref. It takes 21 GB of memory on the text of 20,000 words. This script needs
@@ -17,6 +17,8 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
+
+from data_folder import documents, file, skipping
 
 from entcoref.study.plots import Panel, Point
 from entcoref.study.svg import figure
@@ -60,9 +62,9 @@ def prepare_fastcoref() -> Path:
     return note.parent
 
 
-def speed(models: list[str], books: Path, scratch: Path) -> None:
+def speed(models: list[str], data: Path, scratch: Path) -> None:
+    book = file(data, "books/pride_and_prejudice.txt").read_text(encoding="utf-8-sig")
     theirs = prepare_fastcoref()
-    book = (books / "pride_and_prejudice.txt").read_text()
     paragraphs = [" ".join(each.split()) for each in book.split("\n\n")]
     workloads = {
         "150 short documents": [each for each in paragraphs if 20 <= len(each.split()) <= 150][
@@ -73,10 +75,10 @@ def speed(models: list[str], books: Path, scratch: Path) -> None:
     }
     products, rivals, results = [], {}, {}
     for name, texts in workloads.items():
-        file, sizes = saved(texts, scratch), [500, 2000, 10000] if texts[1:] else [100000]
-        rivals[name] = call(*THEIRS, theirs, file, *sizes)
+        path, sizes = saved(texts, scratch), [500, 2000, 10000] if texts[1:] else [100000]
+        rivals[name] = call(*THEIRS, theirs, path, *sizes)
         products.append(call(*OURS, "product"))  # several times, or a slow minute would flatter us
-        results[name] = {model: call(*OURS, "resolve", model, file) for model in models}
+        results[name] = {model: call(*OURS, "resolve", model, path) for model in models}
     rates = {kind: max(each[kind] for each in products) for kind in products[0]}
     print("Matrix product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items()))
     of_ours = "Encoder ÷ best product", "Padding", "Not the encoder"
@@ -97,7 +99,7 @@ def speed(models: list[str], books: Path, scratch: Path) -> None:
         print(f"{model}: a warm call on one sentence takes {1000 * seconds:.0f} ms")
 
 
-def start(models: list[str], books: Path, scratch: Path) -> None:
+def start(models: list[str], data: Path, scratch: Path) -> None:
     short = scratch / "short.txt"
     short.write_text("Ada Lovelace showed her notes to Babbage. She was proud of them.")
     ours = [sys.executable, "-m", "entcoref"]
@@ -114,8 +116,8 @@ def start(models: list[str], books: Path, scratch: Path) -> None:
         print(f"{name}, from a new process: {min(seconds):.2f} s", flush=True)
 
 
-def novel(models: list[str], books: Path, scratch: Path) -> None:
-    book = (books / "david_copperfield.txt").read_text()
+def novel(models: list[str], data: Path, scratch: Path) -> None:
+    book = file(data, "books/david_copperfield.txt").read_text(encoding="utf-8-sig")
     words = len(book.split())
     header("David Copperfield, streamed", "Words", "Seconds", "Words/s", "Peak GB")
     for model in models:
@@ -130,12 +132,13 @@ def novel(models: list[str], books: Path, scratch: Path) -> None:
         row(f"{model}, whole ÷ first tenth", "10", f"{slower:.1f}", "", f"{larger:.2f}")
 
 
-def accuracy(models: list[str], key: Path) -> Panel:
+def accuracy(models: list[str], data: Path) -> Panel:
+    documents(data, "en_gum")  # so that its absence is told here, and not by a child process
     header("GUM dev, from its words", "Precision", "CoNLL F1", "Words/s")
     series = {}
     for model in models:
         for precision in "f32", "bf16":
-            found = call(*OURS, "accuracy", model, key, precision)
+            found = call(*OURS, "accuracy", model, data, precision)
             row(model, precision, f"{found['conll']:.1f}", f"{found['rate']:.0f}")
             series[f"{model}, {precision}"] = [Point(found["rate"], *[found["conll"]] * 3)]
     return Panel("CoNLL F1 on GUM dev", "words a second", series)
@@ -155,7 +158,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--data", type=Path, required=True, help="holds books/ and corefud/")
+    parser.add_argument("--data", type=Path, required=True, help="a folder as in docs/data.md")
     parser.add_argument("--model", nargs="+", default=["en", "en-fast"])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--plot", type=Path, help="an SVG file, for accuracy against speed")
@@ -167,13 +170,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for part in speed, start, novel:
             if part.__name__ in arguments.only:
-                part(arguments.model, arguments.data / "books", Path(scratch))
+                with skipping(part.__name__):
+                    part(arguments.model, arguments.data, Path(scratch))
     if "accuracy" in arguments.only:
-        key = arguments.data / "corefud" / "en_gum" / "en_gum-corefud-dev.conllu"
-        panel = accuracy(arguments.model, key)
-        if arguments.plot:
-            plot = figure([panel], list(panel.series), "Accuracy against speed", columns=1)
-            arguments.plot.write_text(plot, encoding="utf-8")
+        with skipping("accuracy"):
+            panel = accuracy(arguments.model, arguments.data)
+            if arguments.plot:
+                plot = figure([panel], list(panel.series), "Accuracy against speed", columns=1)
+                arguments.plot.write_text(plot, encoding="utf-8")
 
 
 if __name__ == "__main__":

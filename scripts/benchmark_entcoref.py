@@ -18,6 +18,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
+from data_folder import documents
 
 import entcoref
 from entcoref.cli.model_options import keep_compilations
@@ -95,8 +96,8 @@ def stream(model: str, texts: list[str]) -> dict[str, float]:
     return {"seconds": time.perf_counter() - began, "peak": peak()}
 
 
-def accuracy(model: str, file: str, precision: str) -> dict[str, float]:
-    resolver, key = entcoref.load(model, precision=precision), list(entcoref.read(file))
+def accuracy(model: str, data: str, precision: str) -> dict[str, float]:
+    resolver, key = entcoref.load(model, precision=precision), documents(Path(data), "en_gum")
     warm_up(resolver)
     began = time.perf_counter()
     response = list(resolver.pipe(key))

@@ -1,7 +1,9 @@
 """Print the figures of the model cards.
 
-python scripts/evaluate.py --data ../shared/data                 # every bundled model
-python scripts/evaluate.py --data ../shared/data --model runs/en --only gum long
+python scripts/evaluate.py --data data                 # every bundled model
+python scripts/evaluate.py --model runs/en --only gum  # on what `entcoref corpus download` fetched
+
+A part whose data is absent is skipped, with a message.
 """
 
 import argparse
@@ -11,6 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+from data_folder import HELP, documents, file, skipping
 
 import entcoref
 from entcoref import Document, Resolver
@@ -55,10 +59,6 @@ def tuned(resolver: Resolver, **decoding: float) -> Resolver:
     return Resolver(engine)
 
 
-def dev(data: Path, corpus: str) -> list[Document]:
-    return list(entcoref.read(data / "corefud" / corpus / f"{corpus}-corefud-dev.conllu"))
-
-
 def from_raw_text(resolver: Resolver, key: list[Document], style: str | None) -> list[Document]:
     found = resolver.pipe((document.text for document in key), style=style)
     return [
@@ -67,8 +67,8 @@ def from_raw_text(resolver: Resolver, key: list[Document], style: str | None) ->
     ]
 
 
-def gum(resolver: Resolver, data: Path) -> Figures:
-    key = dev(data, "en_gum")
+def gum(resolver: Resolver, data: Path | None) -> Figures:
+    key = documents(data, "en_gum")
     response = list(resolver.pipe(key, style="en_gum"))
     yield "GUM dev, head match", entcoref.score(key, response).conll
     yield "GUM dev, exact match", entcoref.score(key, response, match="exact").conll
@@ -76,8 +76,8 @@ def gum(resolver: Resolver, data: Path) -> Figures:
     yield "GUM dev, calibration error", f"{expected_calibration_error(key, response):.3f}"
 
 
-def curve(resolver: Resolver, data: Path) -> Figures:
-    key = dev(data, "en_gum")
+def curve(resolver: Resolver, data: Path | None) -> Figures:
+    key = documents(data, "en_gum")
     for threshold in 0, 0.5, 0.7, 0.8, 0.9, 0.95:
         scores = entcoref.score(key, tuned(resolver, link_threshold=threshold).pipe(key))
         figures = scores.muc.precision, scores.muc.recall, scores.conll
@@ -85,18 +85,18 @@ def curve(resolver: Resolver, data: Path) -> Figures:
         yield name, " ".join(f"{100 * figure:.1f}" for figure in figures)
 
 
-def raw(resolver: Resolver, data: Path) -> Figures:
-    key = dev(data, "en_gum")
+def raw(resolver: Resolver, data: Path | None) -> Figures:
+    key = documents(data, "en_gum")
     yield "GUM dev, raw text", entcoref.score(key, from_raw_text(resolver, key, "en_gum")).conll
 
 
-def litbank(resolver: Resolver, data: Path) -> Figures:
-    key = dev(data, "en_litbank")
+def litbank(resolver: Resolver, data: Path | None) -> Figures:
+    key = documents(data, "en_litbank")
     yield "LitBank dev", entcoref.score(key, resolver.pipe(key, style="en_litbank")).conll
 
 
-def long(resolver: Resolver, data: Path) -> Figures:
-    whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
+def long(resolver: Resolver, data: Path | None) -> Figures:
+    whole = documents(data, "en_fantasy")
     views = {
         "whole": whole,
         "in 2,000-word pieces": [piece for text in whole for piece in pieces(text, 2000)],
@@ -108,9 +108,9 @@ def long(resolver: Resolver, data: Path) -> Figures:
     yield "FantasyCoref, found mentions, whole", entcoref.score(whole, resolver.pipe(whole)).conll
 
 
-def memory(resolver: Resolver, data: Path) -> Figures:
+def memory(resolver: Resolver, data: Path | None) -> Figures:
     """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
-    whole = list(entcoref.read(data / "conll2012" / "en_fantasy-long-dev.conll"))
+    whole = documents(data, "en_fantasy")
     main = [main_characters(text, 15) for text in whole]
     rules = NO_NAMES, {"gender_penalty": 0, "gender_bonus": 0}, {"merge_threshold": 1}
     for settings in {}, *rules, {"slots": 32}, {"slots": 2048}:
@@ -132,8 +132,8 @@ def memory(resolver: Resolver, data: Path) -> Figures:
                 yield f"{label}, an entity's mentions {low} to {high}", ", ".join(shares)
 
 
-def names(resolver: Resolver, data: Path) -> Figures:
-    (book,) = entcoref.read(data / "books" / "pride_and_prejudice.txt")
+def names(resolver: Resolver, data: Path | None) -> Figures:
+    (book,) = entcoref.read(file(data, "books/pride_and_prejudice.txt"))
     for label, settings in ("as shipped", {}), ("without the name rule", NO_NAMES):
         found = tuned(resolver, **settings)(book)
         every, own = (
@@ -151,20 +151,22 @@ def names(resolver: Resolver, data: Path) -> Figures:
             )
 
 
-def probes(resolver: Resolver, data: Path) -> Figures:
+def probes(resolver: Resolver, data: Path | None) -> Figures:
     for name, path in [
         ("gap", "gap/gap-development.tsv"),
         ("winobias", "winobias"),
         ("winogender", "winogender/all_sentences.tsv"),
         ("winograd", "winograd/en_wsc273.tsv"),
     ]:
-        yield name, f"\n{probe(name, data / 'challenges' / path, resolver)}"
+        with skipping(name):
+            questions = file(data, f"challenges/{path}")
+            yield name, f"\n{probe(name, questions, resolver)}"
 
 
-def languages(resolver: Resolver, data: Path) -> Figures:
+def languages(resolver: Resolver, data: Path | None) -> Figures:
     trained = []
     for corpus in "fr_democrat", "es_ancora", "ko_ecmt":
-        key = dev(data, corpus)
+        key = documents(data, corpus)
         scores = entcoref.score(key, resolver.pipe(key, style=corpus))
         from_raw = entcoref.score(key, from_raw_text(resolver, key, corpus))
         trained.append(scores.conll)
@@ -174,15 +176,14 @@ def languages(resolver: Resolver, data: Path) -> Figures:
             yield "es_ancora dev, zero score", scores.zero.f1
             yield "es_ancora dev, zero score, raw text", from_raw.zero.f1
     yield "average of the three", sum(trained) / len(trained)
-    key = dev(data, "ru_rucor")
-    yield "ru_rucor dev, neutral style", entcoref.score(key, resolver.pipe(key)).conll
-    yield (
-        "winograd, French",
-        f"\n{probe('winograd', data / 'challenges/winograd/fr_wsc.tsv', resolver)}",
-    )
+    key = documents(data, "ru_rucor")
+    yield "ru_rucor dev, neutral scheme", entcoref.score(key, resolver.pipe(key)).conll
+    with skipping("winograd, French"):
+        questions = file(data, "challenges/winograd/fr_wsc.tsv")
+        yield "winograd, French", f"\n{probe('winograd', questions, resolver)}"
 
 
-PARTS: dict[str, Callable[[Resolver, Path], Figures]] = {
+PARTS: dict[str, Callable[[Resolver, Path | None], Figures]] = {
     part.__name__: part
     for part in (gum, curve, raw, litbank, long, memory, names, probes, languages)
 }
@@ -194,7 +195,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--data", type=Path, help=HELP)
     parser.add_argument("--model", nargs="+", default=list(BUNDLED))
     parser.add_argument("--only", nargs="+", choices=list(PARTS))
     parser.add_argument("--precision", default="auto")
@@ -204,9 +205,10 @@ def main() -> None:
     for model in arguments.model:
         resolver = Resolver(Remembering(load_model(model), choose_precision(arguments.precision)))
         for part in arguments.only or BUNDLED.get(model, ENGLISH):
-            for name, value in PARTS[part](resolver, arguments.data):
-                shown = value if isinstance(value, str) else f"{100 * value:.1f}"
-                print(f"{model}: {name}: {shown}", flush=True)
+            with skipping(part):
+                for name, value in PARTS[part](resolver, arguments.data):
+                    shown = value if isinstance(value, str) else f"{100 * value:.1f}"
+                    print(f"{model}: {name}: {shown}", flush=True)
 
 
 if __name__ == "__main__":

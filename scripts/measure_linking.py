@@ -13,6 +13,8 @@ from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
+import data_folder
+
 import entcoref
 from entcoref import Document, Entity, Mention
 from entcoref.linking import KnowledgeBase
@@ -72,19 +74,20 @@ def link_scores(key: Sequence[Document], linked: Sequence[Document]) -> tuple[fl
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="a folder with GUM under it")
+    parser.add_argument("--data", type=Path, help=data_folder.HELP)
     parser.add_argument("--split", choices=["dev", "train"], default="dev")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--response", help="a CoNLL-U file with the split's predicted chains")
     source.add_argument("--model", help="resolve the split with this model")
     arguments = parser.parse_args()
 
-    splits = {}
-    for split in ("train", "dev"):
-        name = f"en_gum-corefud-{split}.conllu"
-        if not (path := min(arguments.data.rglob(name), default=None)):
-            parser.error(f"there is no {name} under {arguments.data}")
-        splits[split] = list(entcoref.read(path))
+    try:
+        splits = {
+            split: data_folder.documents(arguments.data, "en_gum", split)
+            for split in ("train", "dev")
+        }
+    except entcoref.EntcorefError as error:
+        parser.error(str(error))
     key = response = splits[arguments.split]
     if arguments.response:
         response = list(entcoref.read(arguments.response, "conllu"))

@@ -1,6 +1,6 @@
 """Compare our words, sentences and English grammar rules with CorefUD files, and time them.
 
-python scripts/measure_text.py ../shared/data/corefud/*/*-dev.conllu [--time BOOK.txt]
+python scripts/measure_text.py [FILE... | --data data] [--time BOOK.txt]
 """
 
 import argparse
@@ -9,11 +9,15 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import data_folder
+
 import entcoref
 from entcoref import Document
 from entcoref.lexicon.pronouns import spelling
 from entcoref.rewriting import english
 from entcoref.segmentation.segmenter import segment
+
+CORPORA = "en_gum", "en_litbank", "es_ancora", "fr_democrat", "ko_ecmt", "ru_rucor"
 
 
 def units(document: Document) -> tuple[Counter, Counter]:
@@ -50,19 +54,29 @@ def judge_grammar(document: Document) -> Iterator[tuple[str, bool]]:
             yield text, lemmas[english.full_verb(text, after)] == word.syntax.lemma
 
 
+def corpora(files: list[Path], data: Path | None) -> Iterator[tuple[str, list[Document]]]:
+    """The files, or else the dev splits of CORPORA."""
+    for path in files:
+        yield path.stem, list(entcoref.read(path))
+    for name in () if files else CORPORA:
+        with data_folder.skipping(name):
+            yield name, data_folder.documents(data, name)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="named as in CorefUD: fr_...conllu")
+    parser.add_argument("--data", type=Path, help=data_folder.HELP)
     parser.add_argument("--time", type=Path, metavar="BOOK", help="an English text to time")
     arguments = parser.parse_args()
     print("| File | Words | Sentences | Words, language guessed | Sentences, language guessed |")
     print("|---|---|---|---|---|")
     verdicts = Counter()
-    for path in arguments.files:
-        documents = list(entcoref.read(path))
-        scores = f1_scores(documents, path.name.split("_")[0]) + f1_scores(documents, None)
-        print(f"| {path.stem} |", " | ".join(f"{score:.1f}" for score in scores), "|")
-        if path.name.startswith("en_"):
+    only_timing = arguments.time and not (arguments.files or arguments.data)
+    for name, documents in () if only_timing else corpora(arguments.files, arguments.data):
+        scores = f1_scores(documents, name.split("_")[0]) + f1_scores(documents, None)
+        print(f"| {name} |", " | ".join(f"{score:.1f}" for score in scores), "|")
+        if name.startswith("en_"):
             verdicts.update(verdict for each in documents for verdict in judge_grammar(each))
     for text in sorted({text for text, _ in verdicts}):
         right, wrong = verdicts[text, True], verdicts[text, False]
