@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from data_folder import HELP, documents, file, skipping
+from long_texts import fates, name_shares
 
 import entcoref
 from entcoref import Document, Resolver
@@ -23,7 +24,7 @@ from entcoref.encoder.running import choose_precision
 from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
-from entcoref.evaluation.length import fates, main_characters, name_shares, pieces
+from entcoref.evaluation.length import main_characters, pieces
 from entcoref.evaluation.probes import probe
 from entcoref.inference.engine import Encoded, Engine
 from entcoref.model.storage import Model, load_model

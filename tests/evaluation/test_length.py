@@ -1,4 +1,10 @@
-from entcoref.evaluation.length import NameShare, fates, main_characters, name_shares, pieces
+import runpy
+from pathlib import Path
+
+from entcoref.evaluation.length import main_characters, pieces
+
+SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "long_texts.py"))
+NameShare, fates, name_shares = SCRIPT["NameShare"], SCRIPT["fates"], SCRIPT["name_shares"]
 
 STORY = """
     [ada Ada ] met [tom Tom ] .
