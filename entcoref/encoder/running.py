@@ -1,25 +1,20 @@
 """Running the encoder when nothing in it is being trained."""
 
+import hashlib
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import jax
 import numpy as np
 from jaxtyping import Array
 
-from entcoref.encoder.modeling import (
-    Embeddings,
-    Geometry,
-    Layer,
-    States,
-    Weights,
-    fused_attention,
-    in_precision,
-)
+from entcoref.encoder import modeling
+from entcoref.encoder.modeling import Geometry, Layer, States, Weights, fused_attention
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Rows
 from entcoref.errors import ConfigError
+from entcoref.files import replacing
 from entcoref.settings import suggest
 
 PRECISIONS = ("auto", "f32", "bf16")
@@ -55,7 +50,7 @@ class FrozenLayers:
         self._geometry = pretrained.geometry
         self._embeddings = jax.device_put(pretrained.embeddings())
         self._layers = [
-            in_precision(jax.device_put(pretrained.layer(index)), precision)
+            modeling.in_precision(jax.device_put(pretrained.layer(index)), precision)
             for index in range(config.layers - config.trained_layers)
         ]
 
@@ -65,15 +60,15 @@ class FrozenLayers:
 
 
 class CachedLayers:
-    """Frozen layers that compute each window once, while `capacity` bytes last.
+    """Frozen layers that compute each window once, while `capacity` bytes of memory last.
 
+    With a `folder`, each window is kept in a file of its own instead, for other processes too.
     A window is computed alone, so its states do not depend on the company it was first met in.
     """
 
-    def __init__(self, pretrained: Pretrained, capacity: float) -> None:
-        self._frozen = FrozenLayers(pretrained, choose_precision("auto"))
+    def __init__(self, pretrained: Pretrained, capacity: float, folder: Path | None = None) -> None:
         self._pretrained = pretrained
-        self._capacity = capacity
+        self._capacity, self._folder = capacity, folder
         self._states: dict[bytes, np.ndarray] = {}
 
     def __call__(self, rows: Rows) -> States:
@@ -86,17 +81,31 @@ class CachedLayers:
 
     def _window(self, ids: np.ndarray) -> np.ndarray:
         key = ids.tobytes()
+        if self._folder:
+            path = self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy"
+            if not path.exists():
+                with replacing(path) as scratch, scratch.open("wb") as file:
+                    np.save(file, self._compute(ids))
+            return np.load(path)
         if key in self._states:
             return self._states[key]
-        length = padded_length(len(ids), self._pretrained.config.window)
-        alone = Rows(*np.zeros((len(Rows._fields), 1, length), np.int32))
-        alone.ids[0, : len(ids)], alone.segment[0, : len(ids)] = ids, 1
-        alone.positions[0] = np.arange(length)
-        states = np.asarray(self._frozen(alone))[0, : len(ids)].astype(np.float16)
+        states = self._compute(ids)
         if states.nbytes <= self._capacity:
             self._states[key] = states
             self._capacity -= states.nbytes
         return states
+
+    def _compute(self, ids: np.ndarray) -> np.ndarray:
+        length = padded_length(len(ids), self._pretrained.config.window)
+        alone = Rows(*np.zeros((len(Rows._fields), 1, length), np.int32))
+        alone.ids[0, : len(ids)], alone.segment[0, : len(ids)] = ids, 1
+        alone.positions[0] = np.arange(length)
+        return np.asarray(self._frozen(alone))[0, : len(ids)].astype(np.float16)
+
+    @cached_property
+    def _frozen(self) -> FrozenLayers:
+        """A run that finds every window stored never loads the encoder."""
+        return FrozenLayers(self._pretrained, choose_precision("auto"))
 
 
 def run_layers(
@@ -119,7 +128,7 @@ def attention_length(segments: Array) -> int:
 
 @partial(jax.jit, static_argnames="geometry")
 def embed(weights: Weights, ids: Array, positions: Array, geometry: Geometry) -> States:
-    return Embeddings(weights, geometry)(ids, positions)
+    return modeling.Embeddings(weights, geometry)(ids, positions)
 
 
 @partial(jax.jit, static_argnames=("geometry", "length"))

@@ -8,15 +8,15 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, replace
+from dataclasses import asdict, astuple, replace
 from functools import cached_property
 from pathlib import Path
 
 import jax
 
 from entcoref.document import Document, Entity
-from entcoref.encoder.params import open_pretrained
-from entcoref.encoder.running import choose_precision
+from entcoref.encoder.params import Pretrained, open_pretrained
+from entcoref.encoder.running import CachedLayers, choose_precision
 from entcoref.errors import EntcorefError, NeedsParse
 from entcoref.evaluation.scorer import CONLL, score
 from entcoref.files import replacing
@@ -30,8 +30,7 @@ from entcoref.study.breakdown import breakdown
 from entcoref.study.config import ViewConfig
 from entcoref.study.corpora import Shelf, unlinked
 from entcoref.study.jobs import TRAINED, Job, Message, mentions_file
-from entcoref.study.plan import Evaluation
-from entcoref.study.states import StoredLayers
+from entcoref.study.plan import Evaluation, digest
 from entcoref.training import checkpoints
 from entcoref.training.loop import Run
 
@@ -91,7 +90,7 @@ class Worker:
         timing, model = self._job.timing, self._model
         assert timing
         text = max(self._shelf.documents(timing.view), key=lambda each: len(each.words))
-        frozen = StoredLayers(model.pretrained, self._out / "states")
+        frozen = self._stored(model.pretrained)
         found: Message = {"text": text.id, "environment": costs.environment(self._job.jobs)}
         settings = list(timing.words), timing.gold, self._scheme(timing.view)
         try:
@@ -101,12 +100,18 @@ class Worker:
         yield {"lengths": found | {"key": timing.key}}
 
     @cached_property
-    def _cache(self) -> StoredLayers | None:
+    def _cache(self) -> CachedLayers | None:
         """An accelerator computes the frozen layers in less time than it takes to send them."""
         encoder, wanted = self._job.config.encoder, self._job.config.train.cache_gb
         if wanted and self._on_cpu and encoder.trained_layers < encoder.layers:
-            return StoredLayers(open_pretrained(encoder), self._out / "states")
+            return self._stored(open_pretrained(encoder))
         return None
+
+    def _stored(self, pretrained: Pretrained) -> CachedLayers:
+        """The frozen layers' output is computed once for all the processes of a comparison."""
+        folder = self._out / "states" / digest(asdict(pretrained.config), choose_precision("auto"))
+        folder.mkdir(parents=True, exist_ok=True)
+        return CachedLayers(pretrained, 0, folder)
 
     @cached_property
     def _model(self) -> Model:
@@ -133,10 +138,10 @@ class Worker:
                 continue
             parsed = all(word.syntax for each in documents for word in each.words[:1])
             groups[self._scheme(evaluation.view), parsed].append((evaluation, documents))
-        for (style, _), group in groups.items():
+        for (scheme, _), group in groups.items():
             texts = sorted((d for _, each in group for d in each), key=lambda d: -len(d.words))
             try:
-                found = self._resolver.pipe(texts, gold_mentions=given, style=style)
+                found = self._resolver.pipe(texts, gold_mentions=given, style=scheme)
                 response = dict(zip(map(id, texts), found, strict=True))
             except NeedsParse as error:
                 yield from ((evaluation, error) for evaluation, _ in group)

@@ -1,11 +1,11 @@
 import numpy as np
 
 from entcoref.document import Document
+from entcoref.encoder import running
 from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.params import open_pretrained
-from entcoref.encoder.running import FrozenLayers
+from entcoref.encoder.running import CachedLayers, FrozenLayers
 from entcoref.encoder.windows import Place, lay_out, windows_of
-from entcoref.study import states
 
 
 def test_stored_states_are_the_encoders_and_are_computed_once(tmp_path, monkeypatch):
@@ -15,10 +15,10 @@ def test_stored_states_are_the_encoders_and_are_computed_once(tmp_path, monkeypa
         for words in (["Ada", "left"], ["So", "did", "Bob"])
     )
     rows = lay_out([(one, Place(0, 0), 0), (other, Place(0, 16), 0)], 1, 32)
-    first = states.StoredLayers(pretrained, tmp_path)(rows)
+    first = CachedLayers(pretrained, 0, tmp_path)(rows)
     wanted = np.asarray(FrozenLayers(pretrained, "f32")(rows))
     np.testing.assert_allclose(first[rows.segment > 0], wanted[rows.segment > 0], atol=0.02)
 
-    monkeypatch.setattr(states, "CachedLayers", None)
-    later = states.StoredLayers(pretrained, tmp_path)(lay_out([(other, Place(0, 0), 0)], 1, 32))
+    monkeypatch.setattr(running, "FrozenLayers", None)
+    later = CachedLayers(pretrained, 0, tmp_path)(lay_out([(other, Place(0, 0), 0)], 1, 32))
     np.testing.assert_array_equal(later[0, : other.length], first[0, 16 : 16 + other.length])
