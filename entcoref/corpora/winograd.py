@@ -10,7 +10,7 @@ from typing import Any
 
 from entcoref.document import Document, Entity, Mention, Sentence, Word
 from entcoref.errors import FormatError
-from entcoref.formats.decoding import decode
+from entcoref.formats.decoding import file_lines
 from entcoref.formats.source import quote
 
 _COLUMNS = "language, source, note, sentence, words, pronoun, candidates"
@@ -35,11 +35,7 @@ class Schema:
 
 def read_schemas(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Schema]:
     """Read an XWinograd file, such as `en_wsc273.tsv`."""
-    try:
-        with open(path, "rb") as file:
-            return list(parse_schemas(decode(file, str(path), encoding), str(path)))
-    except OSError as error:
-        raise FormatError(f"{path}: {error.strerror}") from None
+    return list(parse_schemas(file_lines(path, encoding), str(path)))
 
 
 def parse_schemas(lines: Iterable[str], name: str) -> Iterator[Schema]:

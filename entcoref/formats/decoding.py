@@ -1,6 +1,7 @@
 """Bytes to lines."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -10,6 +11,14 @@ from entcoref.formats import limits
 
 ADVICE = "name the file's encoding with --encoding, such as cp1252 or utf-16"
 DAMAGE = re.compile("[\0\udc80-\udcff]")
+
+
+def file_lines(path: str | os.PathLike[str], encoding: str) -> Iterator[str]:
+    try:
+        with open(path, "rb") as stream:
+            yield from decode(stream, str(path), encoding)
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from None
 
 
 def decode(

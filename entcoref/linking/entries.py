@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from entcoref.errors import FormatError
-from entcoref.formats.decoding import decode
+from entcoref.formats.decoding import file_lines
 from entcoref.linking import words
 
 MAX_NAME = 1_000  # characters
@@ -29,24 +29,20 @@ class Entry(NamedTuple):
 def read_entries(path: str | os.PathLike[str], encoding: str) -> Iterator[Entry]:
     """The entries of a JSON Lines file."""
     ids: set[str] = set()
-    try:
-        with open(path, "rb") as stream:
-            for number, line in enumerate(decode(stream, str(path), encoding), 1):
-                if not (line := line.removeprefix("\ufeff").strip()):
-                    continue
-                try:
-                    entry = _entry(json.loads(line))
-                    if entry.id in ids:
-                        raise ValueError(f"the id {entry.id[:40]!r} is on an earlier line too")
-                except json.JSONDecodeError as error:
-                    cause = f"not JSON ({error.msg}); each line must be one whole entry"
-                    raise FormatError(f"{path}:{number}: {cause}") from None
-                except (ValueError, RecursionError) as error:
-                    raise FormatError(f"{path}:{number}: {error}") from None
-                ids.add(entry.id)
-                yield entry
-    except OSError as error:
-        raise FormatError(f"{path}: {error.strerror}") from None
+    for number, line in enumerate(file_lines(path, encoding), 1):
+        if not (line := line.removeprefix("\ufeff").strip()):
+            continue
+        try:
+            entry = _entry(json.loads(line))
+            if entry.id in ids:
+                raise ValueError(f"the id {entry.id[:40]!r} is on an earlier line too")
+        except json.JSONDecodeError as error:
+            cause = f"not JSON ({error.msg}); each line must be one whole entry"
+            raise FormatError(f"{path}:{number}: {cause}") from None
+        except (ValueError, RecursionError) as error:
+            raise FormatError(f"{path}:{number}: {error}") from None
+        ids.add(entry.id)
+        yield entry
     if not ids:
         raise FormatError(f"{path}: has no entries")
 

@@ -4,16 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 
 from entcoref.errors import FormatError
-from entcoref.formats.decoding import decode
+from entcoref.formats.decoding import file_lines
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str) -> list[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
-    try:
-        with open(path, "rb") as stream:
-            texts = [line.strip("\ufeff\r\n") for line in decode(stream, str(path), encoding)]
-    except OSError as error:
-        raise FormatError(f"{path}: {error.strerror}") from None
+    texts = (line.strip("\ufeff\r\n") for line in file_lines(path, encoding))
     lines = [(number, line) for number, line in enumerate(texts, 1) if line.strip()]
     if not lines:
         raise FormatError(f"{path}: is empty")

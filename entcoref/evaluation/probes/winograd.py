@@ -4,15 +4,11 @@ import os
 from collections.abc import Sequence
 
 from entcoref.corpora.winograd import read_schemas
-from entcoref.errors import FormatError
 from entcoref.evaluation.probes.questions import Answer, Question
 from entcoref.evaluation.probes.report import Report, accuracy, indecision
 
 
 def read(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Question]:
-    schemas = read_schemas(path, encoding=encoding)
-    if not schemas:
-        raise FormatError(f"{path}: is empty")
     # The resolver gets the text: the set's words are not ours (French l'escroc is one of them).
     return [
         Question(
@@ -22,7 +18,7 @@ def read(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Quest
             tuple(n == schema.answer for n in range(len(schema.candidates))),
             family=schema.document.id,
         )
-        for schema in schemas
+        for schema in read_schemas(path, encoding=encoding)
     ]
 
 
