@@ -11,18 +11,13 @@ from entcoref.locks import FOLDER_LOCK, exclusive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "config", nargs="?", type=Path, metavar="CONFIG", help="a TOML file with a [compare] table"
-    )
-    parser.add_argument("--data", help="a release zip, a folder, a file or a Hub dataset")
-    parser.add_argument(
-        "--out", required=True, type=Path, help="the folder for the models, results and report"
-    )
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="override the config"
-    )
-    parser.add_argument("--jobs", type=int, metavar="N", help="runs at a time (compare.jobs)")
-    parser.add_argument(
+    add = parser.add_argument
+    add("config", nargs="?", type=Path, metavar="CONFIG", help="a TOML file with a [compare] table")
+    add("--data", help="a release zip, a folder, a file or a Hub dataset")
+    add("--out", required=True, type=Path, help="the folder for the models, results and report")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="override the config")
+    add("--jobs", type=int, metavar="N", help="runs at a time (compare.jobs)")
+    add(
         "--only",
         choices=("runs", "lengths", "report"),
         help="runs: train and score; lengths: time the stored models again, without CONFIG; "

@@ -9,30 +9,21 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from entcoref.inference.resolver import Resolver
 
-_DECODING = {
-    "slots": (int, "N", "how many entities the memory holds"),
-    "link_threshold": (
-        float,
-        "P",
-        "link only with this probability or more: higher is more precise",
-    ),
-}
+_DECODING = ("slots", "link_threshold")
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--model",
-        default="en",
-        help="a bundled name (default: en), a folder or a Hub id",
+    add = parser.add_argument
+    add("--model", default="en", help="a bundled name (default: en), a folder or a Hub id")
+    add("--style", metavar="CORPUS", help="follow this training corpus's conventions")
+    add("--precision", default="auto", choices=("auto", "f32", "bf16"), help="of the encoder")
+    add("--slots", type=int, metavar="N", help="how many entities the memory holds")
+    add(
+        "--link-threshold",
+        type=float,
+        metavar="P",
+        help="link only with this probability or more: higher is more precise",
     )
-    parser.add_argument(
-        "--style", metavar="CORPUS", help="follow this training corpus's conventions"
-    )
-    parser.add_argument(
-        "--precision", default="auto", choices=("auto", "f32", "bf16"), help="of the encoder"
-    )
-    for name, (kind, metavar, summary) in _DECODING.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=summary)
 
 
 def load_resolver(arguments: argparse.Namespace) -> "Resolver":

@@ -17,34 +17,33 @@ STANDARD_OUTPUT = "standard output"
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "--input-format",
         choices=list(formats.READERS),
         help="default: by the extension, and text for standard input",
     )
-    parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
-    parser.add_argument(
-        "--lenient", action="store_true", help="skip broken mentions, and say which"
-    )
+    add("--encoding", default="utf-8", help="of the input (default: utf-8)")
+    add("--lenient", action="store_true", help="skip broken mentions, and say which")
 
 
-def add_record_options(parser: argparse.ArgumentParser) -> None:
+def add_document_options(parser: argparse.ArgumentParser) -> None:
+    """For a command that reads documents and writes them."""
     add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="a file, a folder or -")
+    add("-o", "--output", metavar="FILE", help="default: standard output")
+    add(
+        "--format",
+        choices=list(formats.WRITERS),
+        help="default: by the extension of FILE, else text on a terminal and json in a pipe",
+    )
+    add_input_options(parser)
     add("--text-field", metavar="NAME", help="the key or column with the text (default: text)")
     add("--id-field", metavar="NAME", help="the key or column with the id (default: id)")
     add(
         "--skip-bad",
         action="store_true",
         help="report and skip a record or a file that cannot be read, then exit with status 3",
-    )
-
-
-def add_output_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
-    parser.add_argument(
-        "--format",
-        choices=list(formats.WRITERS),
-        help="default: by the extension of FILE, else text on a terminal and json in a pipe",
     )
 
 

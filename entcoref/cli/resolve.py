@@ -13,20 +13,12 @@ from entcoref.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or -")
-    options.add_output_options(parser)
-    options.add_input_options(parser)
-    options.add_record_options(parser)
+    options.add_document_options(parser)
     add_model_options(parser)
-    parser.add_argument(
-        "--gold-mentions", action="store_true", help="link the input's own mentions, and find none"
-    )
-    parser.add_argument(
-        "--add-zeros", action="store_true", help="add empty nodes for dropped subjects to CoNLL-U"
-    )
-    parser.add_argument(
-        "--kb", metavar="FILE", help="link entities to this list: JSON Lines, in --encoding"
-    )
+    add = parser.add_argument
+    add("--gold-mentions", action="store_true", help="link the input's own mentions, and find none")
+    add("--add-zeros", action="store_true", help="add empty nodes for dropped subjects to CoNLL-U")
+    add("--kb", metavar="FILE", help="link entities to this list: JSON Lines, in --encoding")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -94,10 +94,11 @@ def _score_files(
             f"name it with --input-format ({', '.join(ANNOTATED)})"
         )
     own_format = arguments.input_format or formats.format_of(response, general=True)
-    keys = _read(key, key_format, arguments)
+    keys = list(_inputs(key, key_format, arguments))
     if key_format == "e2e" and response.suffix.lower() == ".json" and _is_e2e(response, arguments):
         own_format = key_format
-    responses = _read(response, own_format if own_format in ANNOTATED else key_format, arguments)
+    own_format = own_format if own_format in ANNOTATED else key_format
+    responses = list(_inputs(response, own_format, arguments))
     settings = {"singletons": arguments.singletons, "zero_match": arguments.zero_match}
     try:
         scores = score(keys, responses, match=arguments.match, **settings)
@@ -108,16 +109,14 @@ def _score_files(
     return scores
 
 
-def _read(path: Path, format: str | None, arguments: argparse.Namespace) -> list[Document]:
-    options = argparse.Namespace(**vars(arguments) | {"input_format": format})
-    return list(Inputs([str(path)], options))
+def _inputs(path: Path, format: str | None, arguments: argparse.Namespace) -> Inputs:
+    return Inputs([str(path)], argparse.Namespace(**vars(arguments) | {"input_format": format}))
 
 
 def _is_e2e(path: Path, arguments: argparse.Namespace) -> bool:
     """The systems that write this format often call the file `.json`."""
-    options = argparse.Namespace(**vars(arguments) | {"input_format": "e2e"})
     try:
-        return any(Inputs([str(path)], options).preview())
+        return any(_inputs(path, "e2e", arguments).preview())
     except FormatError:
         return False
 

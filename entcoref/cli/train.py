@@ -8,16 +8,11 @@ from entcoref.cli.model_options import keep_compilations
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("config", type=Path, metavar="CONFIG", help="a TOML file")
-    parser.add_argument(
-        "--data", required=True, help="a release zip, a folder, a file or a Hub dataset"
-    )
-    parser.add_argument(
-        "--out", required=True, type=Path, help="the run's folder, and then a model"
-    )
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="override the config"
-    )
+    add = parser.add_argument
+    add("config", type=Path, metavar="CONFIG", help="a TOML file")
+    add("--data", required=True, help="a release zip, a folder, a file or a Hub dataset")
+    add("--out", required=True, type=Path, help="the run's folder, and then a model")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="override the config")
     hosts = parser.add_argument_group("several hosts (run the same command on each)")
     hosts.add_argument("--distributed", action="store_true", help="on TPU, Slurm or Open MPI")
     hosts.add_argument("--coordinator", metavar="HOST:PORT", help="elsewhere: process 0's address")
