@@ -15,14 +15,8 @@ import numpy as np
 from flax import nnx
 from jaxtyping import Array, Float, Int
 
-from entcoref.architectures.antecedents import (
-    block_size,
-    document_size,
-    link_to_best,
-    padded,
-    presence,
-    ranking_losses,
-)
+from entcoref.architectures import antecedents
+from entcoref.architectures.antecedents import block_size, document_size, padded, ranking_losses
 from entcoref.architectures.base import Architecture, Gold
 from entcoref.architectures.pairs import PairScorer
 from entcoref.config import DecodingConfig, NetworkConfig, linker_options
@@ -30,6 +24,8 @@ from entcoref.document import Document, Mention
 from entcoref.representation.arrays import steps, take
 from entcoref.representation.mentions import IMPOSSIBLE, KEYS, Mentions
 from entcoref.settings import setting
+
+DISTANCES = 3  # the steps in which the sentences between two mentions are encoded
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class ClusterMerger(Architecture):
         size = config.pair_size // 2
         self.anaphor = nnx.Linear(config.mention_size, 2 * size, rngs=rngs)
         self.antecedent = nnx.Linear(config.mention_size, 2 * size, rngs=rngs)
-        self.relation = nnx.Linear(KEYS + 4, size, rngs=rngs)
+        self.relation = nnx.Linear(KEYS + 1 + DISTANCES, size, rngs=rngs)
         self.verdict = nnx.Linear(2 * size, 1, kernel_init=nnx.initializers.zeros, rngs=rngs)
 
     def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
@@ -80,7 +76,7 @@ class ClusterMerger(Architecture):
         ours, theirs = take(mentions, later), take(mentions, earlier)
         spelt_alike = (ours.keys == theirs.keys) & (ours.keys != 0)
         speaker = (ours.speaker == theirs.speaker) & (ours.speaker != 0)
-        sentences = steps(ours.sentence - theirs.sentence, 3)
+        sentences = steps(ours.sentence - theirs.sentence, DISTANCES)
         hidden = self.relation(jnp.concatenate([spelt_alike, speaker[..., None], sentences], -1))
         own, query = jnp.split(self.anaphor(mentions.vector)[later], 2, -1)
         other, key = jnp.split(self.antecedent(mentions.vector)[earlier], 2, -1)
@@ -109,8 +105,9 @@ class ClusterMerger(Architecture):
         merges = np.vstack(
             [_merges(self, whole, below[at], above[candidates[at]], ranked[at]) for at in blocks]
         )
-        labels, scores = link_to_best(zip(candidates, merges[:count], strict=False), decoding)
-        return labels.tolist(), (scores * presence(mentions, decoding)).tolist()
+        rows = zip(candidates, merges[:count], strict=False)
+        labels, scores = antecedents.link_to_best(rows, decoding)
+        return labels.tolist(), (scores * antecedents.presence(mentions, decoding)).tolist()
 
 
 def clusters_of(candidates: Array, ranked: Array, members: int) -> Clusters:

@@ -11,13 +11,8 @@ import numpy as np
 from flax import nnx
 from jaxtyping import Array, Float, Int
 
-from entcoref.architectures.antecedents import (
-    block_size,
-    document_size,
-    link_to_best,
-    padded,
-    ranking_losses,
-)
+from entcoref.architectures import antecedents
+from entcoref.architectures.antecedents import block_size, document_size, padded, ranking_losses
 from entcoref.architectures.base import Architecture, Gold
 from entcoref.config import DecodingConfig, NetworkConfig, linker_options
 from entcoref.detectors.base import Coverage, Detector
@@ -31,7 +26,8 @@ from entcoref.representation.words import Words
 from entcoref.settings import setting
 
 GENRES = 251  # rows that a genre's name is hashed into
-DISTANCES = 9
+DISTANCES, WIDTHS = 9, 5  # the steps in which each is encoded
+FLAGS = 3  # of a pair: the same speaker, another speaker, and one span within the other
 SPELLINGS = 3  # a span's whole string, its last word, and the word that it attends to most
 
 
@@ -80,14 +76,16 @@ class EndToEnd(Architecture):
         self.options = linker_options(Options, config)
         self.lexicon = config.lexicon
         size, pair = config.mention_size, config.pair_size
-        self.project = nnx.Linear(3 * config.word_size + 5, size, rngs=rngs)
+        self.project = nnx.Linear(3 * config.word_size + WIDTHS, size, rngs=rngs)
         self.norm = nnx.LayerNorm(size, rngs=rngs)
         self.probe = nnx.Linear(size, size, rngs=rngs)
         self.nearness = nnx.Param(jnp.full(DISTANCES, -0.1))
         self.spelling = nnx.Param(jnp.full(SPELLINGS, 0.25))
         self.anaphor = nnx.Linear(size, pair, rngs=rngs)
         self.antecedent = nnx.Linear(size, pair, use_bias=False, rngs=rngs)
-        self.pair = nnx.Linear(size + DISTANCES + 3 + SPELLINGS, pair, use_bias=False, rngs=rngs)
+        self.pair = nnx.Linear(
+            size + DISTANCES + FLAGS + SPELLINGS, pair, use_bias=False, rngs=rngs
+        )
         self.genre = nnx.Param(jnp.zeros((GENRES, pair)))
         self.verdict = nnx.Linear(pair, 1, bias_init=nnx.initializers.constant(-3), rngs=rngs)
 
@@ -141,9 +139,8 @@ class EndToEnd(Architecture):
         order = -1.0 * distance
         if self.options.pruning == "score":  # the bilinear term of Lee and others (2018)
             probes = (self.probe(ours.vector) + ours.vector) / ours.vector.shape[-1] ** 0.75
-            coarse += probes @ spans.vector.T + (
-                4 * steps(distance, DISTANCES) * self.nearness
-            ).sum(-1)
+            nearness = (4 * steps(distance, DISTANCES) * self.nearness).sum(-1)
+            coarse += probes @ spans.vector.T + nearness
             alike = (ours.keys[:, None] == spans.keys) & self.lexicon
             coarse += (4 * alike * self.spelling[...]).sum(-1)
             order = jax.lax.stop_gradient(coarse)
@@ -178,13 +175,13 @@ class EndToEnd(Architecture):
         blocks = [_links(self, *whole, np.arange(at, at + side)) for at in range(0, count, side)]
         candidates, logits = (np.vstack(each)[:count] for each in zip(*blocks, strict=True))
         rows = zip(candidates, logits, logits > IMPOSSIBLE, strict=True)
-        labels, scores = link_to_best(((c[live], s[live]) for c, s, live in rows), decoding)
+        possible = ((c[live], s[live]) for c, s, live in rows)
+        labels, scores = antecedents.link_to_best(possible, decoding)
         sure = np.array([mention.score for mention in found])
         alone = np.bincount(labels)[labels] == 1
         scores = np.where(labels == np.arange(count), scores * sure, scores)
-        return np.where(alone & (sure <= decoding.mention_threshold), -1, labels).tolist(), list(
-            scores
-        )
+        no_mention = alone & (sure <= decoding.mention_threshold)
+        return np.where(no_mention, -1, labels).tolist(), list(scores)
 
     def _pruned(self, scores: Array, ends: Array, words: Words) -> tuple[Array, ...]:
         """The first and last place of the best spans in text order, their logits, and a mask."""
@@ -203,7 +200,8 @@ class EndToEnd(Architecture):
         attention = detector.attention(words.vector)[:, 0]
         head = jax.nn.softmax(jnp.where(inside & (words.key != 0), attention, IMPOSSIBLE))
         start, end = words.position[first], words.position[last]
-        parts = words.vector[first], words.vector[last], head @ words.vector, steps(end - start, 5)
+        width = steps(end - start, WIDTHS)
+        parts = words.vector[first], words.vector[last], head @ words.vector, width
         vector = self.norm(self.project(jnp.concatenate(parts, -1)))
         none, sentence, speaker = jnp.zeros_like(first), words.sentence[first], words.speaker[first]
         keys = jnp.stack(

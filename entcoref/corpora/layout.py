@@ -12,16 +12,9 @@ SPLITS = ("train", "dev", "test")
 FORMATS = ("conllu", "conll2012", "e2e", "winograd")
 
 _SPLIT_WORDS = {
-    "train": "train",
-    "training": "train",
-    "minitrain": "train",
-    "dev": "dev",
-    "development": "dev",
-    "minidev": "dev",
-    "valid": "dev",
-    "validation": "dev",
-    "test": "test",
-    "minitest": "test",
+    **dict.fromkeys(("train", "training", "minitrain"), "train"),
+    **dict.fromkeys(("dev", "development", "minidev", "valid", "validation"), "dev"),
+    **dict.fromkeys(("test", "minitest"), "test"),
 }
 _SPLIT = rf"(?P<split>{'|'.join(_SPLIT_WORDS)})(?P<shard>[-_.]?\d+)?"
 _SPLIT_LAST = re.compile(rf"(?:(?P<rest>.*)[-_.])?{_SPLIT}", re.IGNORECASE)

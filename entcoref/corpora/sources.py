@@ -16,7 +16,7 @@ from entcoref.errors import CorpusError
 
 DataDir = str | os.PathLike[str] | None
 
-_HUB_ID = re.compile(r"(?P<repo>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(?:@(?P<revision>\S+))?")
+_HUB_ID = re.compile(r"(?P<repo>(?P<namespace>\w[\w.-]*)/\w[\w.-]*)(?:@(?P<revision>\S+))?")
 
 
 class Source(Protocol):
@@ -134,7 +134,7 @@ def open_source(data_dir: DataDir) -> Iterator[Source]:
 def _hub_id(name: str) -> re.Match[str] | None:
     """A mistyped path must not be sent to the Hub."""
     found, path = _HUB_ID.fullmatch(name), PurePosixPath(name)
-    if not found or Path(found["owner"]).exists() or file_format(path) or path.suffix == ".zip":
+    if not found or Path(found["namespace"]).exists() or file_format(path) or path.suffix == ".zip":
         return None
     return found
 

@@ -13,7 +13,7 @@ from entcoref.errors import FormatError
 from entcoref.formats.decoding import file_lines
 from entcoref.formats.source import quote
 
-_COLUMNS = "language, source, note, sentence, words, pronoun, candidates"
+_COLUMNS = ("language", "source", "note", "sentence", "words", "pronoun", "candidates")
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,9 @@ def _cells(row: str) -> list[str]:
 
 
 def _schema(cells: list[str], id: str) -> Schema:
-    if len(cells) != 7:
-        raise ValueError(f"it has {len(cells)} tab-separated columns and needs 7 ({_COLUMNS})")
+    if len(cells) != len(_COLUMNS):
+        needed = f"{len(_COLUMNS)} ({', '.join(_COLUMNS)})"
+        raise ValueError(f"it has {len(cells)} tab-separated columns and needs {needed}")
     language, _, _, text = (cell.strip() for cell in cells[:4])
     try:
         tokens, pronoun, candidates = (json.loads(cell) for cell in cells[4:])

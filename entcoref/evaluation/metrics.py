@@ -15,18 +15,6 @@ from typing import TypeVar
 
 from entcoref.evaluation.assignment import best_total
 
-__all__ = [
-    "Blanc",
-    "Score",
-    "b_cubed",
-    "blanc",
-    "ceaf_e",
-    "ceaf_m",
-    "chains_from_pairs",
-    "lea",
-    "muc",
-]
-
 T = TypeVar("T", bound=Hashable)
 Chains = Collection[Collection[Hashable]]
 

@@ -64,11 +64,7 @@ File = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 
 def read(
-    path: File,
-    format: str | None = None,
-    *,
-    encoding: str = "utf-8",
-    lenient: bool = False,
+    path: File, format: str | None = None, *, encoding: str = "utf-8", lenient: bool = False
 ) -> Iterator[Document]:
     """The documents of a file, one at a time. `lenient` skips broken mentions, with a warning."""
     yield from read_from(path, Origin(_name(path, "read"), lenient), format, encoding)

@@ -31,6 +31,8 @@ from entcoref.settings import setting
 
 Arrays = dict[str, np.ndarray]
 LEAVES = 1024  # a node's number must stay exact in a model that is stored in 16 bits
+NODE_FIELDS = 5  # of a tree's node: feature, threshold, left child, right child and probability
+CLOSE, HARD_BOOST = 2, 8  # mentions apart at most; how much more often a hard pair is kept
 COLUMNS = (1 + KINDS * KINDS) * FEATURES * VALUES
 READER = "the architecture `features`"
 
@@ -48,10 +50,9 @@ class FeatureClassifier(Architecture):
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         self.options = linker_options(Options, config)
         self.animacy = nnx.Param(jnp.zeros(LEMMAS))
-        # For a linear model, a weight for each column and then the bias. For a forest, the
-        # feature, threshold, left child, right child and probability of each node of each tree.
+        # A linear model has a weight for each column, and then the bias.
         forest = self.options.classifier == "forest"
-        shape = (5, self.options.trees, 2 * LEAVES) if forest else (COLUMNS + 1,)
+        shape = (NODE_FIELDS, self.options.trees, 2 * LEAVES) if forest else (COLUMNS + 1,)
         self.classifier = nnx.Param(jnp.zeros(shape))
 
     def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
@@ -104,7 +105,7 @@ def linear_chances(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 def forest_chances(forest: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Walk all trees for all rows at once. A leaf is its own child."""
-    feature, threshold, left, right, chance = forest.reshape(5, -1)
+    feature, threshold, left, right, chance = forest.reshape(NODE_FIELDS, -1)
     pairs, roots = np.divmod(np.arange(len(rows) * forest.shape[1]), forest.shape[1])
     roots *= forest.shape[2]
     nodes, walking = roots.copy(), np.arange(len(roots))
@@ -164,8 +165,8 @@ def _sample(
         same = entity[anaphors] == entity[antecedents]
         closest = np.flatnonzero(same)[np.unique(anaphors[same], return_index=True)[1]]
         # Pairs that are close or share a head are the hard ones, and are all the more often kept.
-        hard = (anaphors - antecedents <= 2) | table.same_head(anaphors, antecedents)
-        chance = np.where(same, 0, np.where(hard, min(1, 8 * rate), rate))
+        hard = (anaphors - antecedents <= CLOSE) | table.same_head(anaphors, antecedents)
+        chance = np.where(same, 0, np.where(hard, min(1, HARD_BOOST * rate), rate))
         chance[closest] = 1
         kept = rng.random(len(chance)) < chance
         rows = table.features(anaphors[kept], antecedents[kept])
@@ -215,14 +216,10 @@ def _fit_forest(
 
 
 def forest_arrays(model: Any) -> np.ndarray:
-    forest = np.zeros((5, len(model.estimators_), 2 * LEAVES), np.float32)
+    forest = np.zeros((NODE_FIELDS, len(model.estimators_), 2 * LEAVES), np.float32)
     for number, tree in enumerate(each.tree_ for each in model.estimators_):
         nodes, leaf = np.arange(tree.node_count), tree.children_left < 0
         children = np.where(leaf, nodes, [tree.children_left, tree.children_right])
-        forest[:, number, nodes] = (
-            tree.feature.clip(0),
-            tree.threshold,
-            *children,
-            tree.value[:, 0, 1],
-        )
+        chance = tree.value[:, 0, 1]
+        forest[:, number, nodes] = tree.feature.clip(0), tree.threshold, *children, chance
     return forest

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 from entcoref.errors import ConfigError
@@ -12,12 +11,7 @@ from entcoref.evaluation.probes.report import Estimate, Report
 
 __all__ = ["Estimate", "Report", "probe"]
 
-_SETS: dict[str, ModuleType] = {
-    "gap": gap,
-    "winobias": winobias,
-    "winogender": winogender,
-    "winograd": winograd,
-}
+_SETS = {"gap": gap, "winobias": winobias, "winogender": winogender, "winograd": winograd}
 
 
 def probe(name: str, path: str | os.PathLike[str], resolver: Pipeline, **options: Any) -> Report:

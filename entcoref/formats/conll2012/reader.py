@@ -11,6 +11,7 @@ from entcoref.formats.source import Origin, Source, quote
 
 NO_VALUE = ("-", "_", "", "*")
 
+_WORD, _SPEAKER, _FULL = 3, 9, 12  # in OntoNotes: two columns, and the fewest that a row has
 _BEGIN = re.compile(r"#\s*begin document")
 _END = re.compile(r"#\s*end document")
 _PART = re.compile(r";\s*part\s+([0-9]{1,9})$")
@@ -97,7 +98,7 @@ def _document(lines: list[str], first: int, origin: Origin) -> Document:
             cells = columns(line)
             if not rows or (rows[-1] < at - 1 and not all(map(str.strip, lines[rows[-1] : at]))):
                 sentences.append([])
-                speaker = cells[9] if len(cells) > 11 and not numbered else ""
+                speaker = cells[_SPEAKER] if len(cells) >= _FULL and not numbered else ""
                 speakers.append(None if speaker in NO_VALUE else speaker)
             sentences[-1].append(_word(cells, numbered, first + at, origin))
             if cells[-1] not in NO_VALUE:
@@ -135,7 +136,7 @@ def _are_numbered(rows: Iterable[str]) -> bool:
 def _word(cells: list[str], numbered: bool, line: int, origin: Origin) -> str:
     if len(cells) < 2:
         raise origin.error(line, "a row needs a word and a coreference column")
-    word = cells[1] if numbered else cells[3] if len(cells) > 4 else cells[-2]
+    word = cells[1] if numbered else cells[_WORD] if len(cells) > _WORD + 1 else cells[-2]
     if not word:
         raise origin.error(line, "the word's column is empty")
     if len(word) > limits.WORD:
