@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from entcoref.document import Document, Entity, Mention
 from entcoref.errors import EntcorefWarning
-from entcoref.formats.conllu.reader import ConlluSource
+from entcoref.formats.source import Source
 
 
 class Losses:
@@ -29,14 +29,9 @@ class Losses:
         if self._format in ("conllu", "conll2012"):
             self.add("other field(s) of a record", len(document.meta))
         source = document.source
-        if isinstance(source, ConlluSource) and source.is_unchanged_in(document):
-            for block in source.blocks:
-                for row in block.rows:
-                    if "<" in row:
-                        for item in row.rpartition("\t")[2].split("|"):
-                            key = item.partition("=")[0]
-                            if key in ("Bridge", "SplitAnte"):
-                                self.add(f"{key} link(s)", item.count("<"))
+        if isinstance(source, Source) and source.is_unchanged_in(document):
+            for key, count in source.links():
+                self.add(f"{key} link(s)", count)
 
     def report(self) -> None:
         if self._counts:

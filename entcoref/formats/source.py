@@ -95,6 +95,10 @@ class Source:
     def is_unchanged_in(self, document: Document) -> bool:
         return document.entities == self.entities and self.has_words_of(document.words)
 
+    def links(self) -> Iterator[tuple[str, int]]:
+        """The kind and number of links between entities that only the file holds."""
+        return iter(())
+
 
 @dataclass(frozen=True)
 class RawText:

@@ -31,6 +31,12 @@ class ConlluSource(Source):
     labels: frozenset[str]  # the entity ids
     origin: Origin
 
+    def links(self) -> Iterator[tuple[str, int]]:
+        for row in (row for block in self.blocks for row in block.rows if "<" in row):
+            for item in row.rpartition("\t")[2].split("|"):
+                if (key := item.partition("=")[0]) in ("Bridge", "SplitAnte"):
+                    yield key, item.count("<")
+
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
     builder = _Builder(origin, None)
