@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from typing import Literal
 
 from entcoref.document import Document, Entity, Kind, Mention
-from entcoref.lexicon import pronouns
+from entcoref.lexicon import pronouns, word_set
 from entcoref.lexicon.normal import normal_form
-from entcoref.lexicon.pronouns import Gender, spelling, word_set
+from entcoref.lexicon.pronouns import Gender, spelling
+from entcoref.lexicon.titles import SURE_TITLES
 from entcoref.segmentation.phrases import phrase
 
 Animacy = Literal["animate", "inanimate"]
@@ -19,7 +21,7 @@ _USUAL = 3  # how many times commoner a titled name must be, to outweigh a fulle
 _CANDIDATES = 50  # the commonest spellings of a name that are compared with each other
 
 _PARTICLES = word_set("the of de du des del la le el van von der den di da bin al y & for upon")
-_TITLES = word_set("the mr mrs ms miss dr sir lady lord m mme mlle sr sra")
+_TITLES = SURE_TITLES | {"the", "m"}
 _POSSESSIVE = re.compile(r"(?: ?'s|(?<=s) ?')$", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,;:(—–!?]|--| (?:who|whom|whose|which|that|where|qui|que|dont) ")
 _OPENING_ARTICLES = word_set("a an the this that these those my your his her its our their un une")
@@ -92,7 +94,8 @@ def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     texts = [normal_form(wording(mention)) for mention in mentions]
     counts = Counter(texts)
     common = dict(counts.most_common(_CANDIDATES))
-    parts = {text: _name_parts(text) for text in common}
+    words = {text: re.findall(r"\w+", _POSSESSIVE.sub("", text).lower()) for text in common}
+    parts = {text: _name_parts(words[text]) for text in common}
     phrases = {normal_form(wording(mention)) for mention in nominals}
     stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
     spellings = set(stems.values())
@@ -102,7 +105,7 @@ def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
 
     def rank(text: str) -> tuple[object, ...]:
         too_long, possessive = _flaws(text)
-        support = sum(count for other, count in common.items() if parts[other] <= parts[text])
+        support = sum(count for other, count in common.items() if parts[other] <= {*words[text]})
         plain = not text.isupper()
         return -too_long, bare[text], support, not possessive, text in titled, plain, counts[text]
 
@@ -122,9 +125,9 @@ def _mid_sentence(name: str, spellings: set[str]) -> str:
     return lowered if lowered in spellings and first.lower().rstrip(".") not in _TITLES else name
 
 
-def _name_parts(text: str) -> set[str]:
-    words = set(re.findall(r"\w+", _POSSESSIVE.sub("", text).lower()))
-    return words - _TITLES or words
+def _name_parts(words: list[str]) -> set[str]:
+    """The words after the titles. The last is never one: *Mr. King*."""
+    return {*dropwhile(_TITLES.__contains__, words[:-1]), *words[-1:]} - {"the"}
 
 
 def _is_bare_name(words: list[str]) -> bool:

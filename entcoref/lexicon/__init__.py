@@ -1,28 +1,27 @@
-"""What we know of each language's words: a TOML file for each, named by its code."""
+"""Each language's words: a TOML file named by its code, with the keys of docs/text.md."""
 
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
 
 
-class Lexicon(NamedTuple):
-    """A file's keys. Its lists of words are strings, in lower case and divided by white space."""
-
-    scripts: frozenset[str]  # as the names of Unicode's letters begin
-    function_words: frozenset[str] = frozenset()  # the commonest
-    compound_starts: frozenset[str] = frozenset()  # a hyphen after one is the word's own
-    compound_ends: frozenset[str] = frozenset()  # and so is a hyphen before one of these
+def word_set(words: str) -> frozenset[str]:
+    """The words of a list that is written with spaces between them."""
+    return frozenset(words.split())
 
 
 @cache
-def lexicons() -> dict[str, Lexicon]:
-    """Every language's lexicon, by its code."""
-    found = {}
-    for file in sorted(files(__name__).iterdir(), key=lambda each: each.name):
-        if file.name.endswith(".toml"):
-            values = tomllib.loads(file.read_text(encoding="utf-8"))
-            scripts = frozenset(values.pop("scripts"))
-            lists = {key: frozenset(words.split()) for key, words in values.items()}
-            found[file.name.removesuffix(".toml")] = Lexicon(scripts, **lists)
-    return found
+def lexicons() -> dict[str, dict[str, str]]:
+    """Every language's lists, by its code."""
+    return {
+        file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
+        for file in sorted(files(__name__).iterdir(), key=lambda each: each.name)
+        if file.name.endswith(".toml")
+    }
+
+
+@cache
+def listed(*keys: str, language: str | None = None) -> frozenset[str]:
+    """The words under any of these keys, in one language or in all."""
+    chosen = [lists for code, lists in lexicons().items() if language in (None, code)]
+    return word_set(" ".join(lists.get(key, "") for lists in chosen for key in keys))

@@ -11,7 +11,7 @@ from entcoref.document import Document, Entity, Mention, text_order
 from entcoref.lexicon.pronouns import HE, SHE
 from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME, Entry
-from entcoref.linking.names import FEMININE_TITLES, MASCULINE_TITLES
+from entcoref.linking.names import TITLE_GENDERS
 
 _RECENT = 5  # sentences within which *the physicist* looks for one
 _LOOK_BACK = 100  # and linked mentions, however long the sentences are
@@ -19,8 +19,7 @@ _DEFINITE = {"the", "this", "le", "la", "l", "ce", "cet", "cette", "el"}
 # The s is that of *the king's physicist*.
 _SOMEONE_ELSE = {"other", "second", "third", "next", "new", "autre", "otro", "otra", "s"}
 _IN_A_LIST_OF_NOUNS = {"a", "an", "the", "and", "or", "un", "une", "una", "et", "y"}
-_GENDERS = dict.fromkeys({*HE} | MASCULINE_TITLES, "masculine")
-_GENDERS |= dict.fromkeys({*SHE} | FEMININE_TITLES, "feminine")
+_GENDERS = dict.fromkeys(HE, "masculine") | dict.fromkeys(SHE, "feminine")
 
 
 def merge_linked(document: Document, scores: Mapping[int, float]) -> Document:
@@ -104,7 +103,6 @@ def _gender(entity: Entity) -> str | None:
     votes: Counter[str] = Counter()
     for mention in entity.mentions:
         first, *rest = words.split(mention.text[:MAX_NAME]) or [""]
-        is_title = first in MASCULINE_TITLES or first in FEMININE_TITLES
-        if first in _GENDERS and (is_title or not rest):
-            votes[_GENDERS[first]] += 1
+        if gender := TITLE_GENDERS.get(first) or (None if rest else _GENDERS.get(first)):
+            votes[gender] += 1
     return votes.most_common(1)[0][0] if votes else None

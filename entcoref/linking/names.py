@@ -3,6 +3,7 @@
 import re
 
 from entcoref.document import Document, Mention
+from entcoref.lexicon.titles import SURE_TITLES, TITLES
 from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME
 
@@ -11,12 +12,7 @@ _ARTICLES = {"the", "le", "la", "les", "el", "los", "las"}
 _JOINERS = {"of", "the", "for", "de", "del", "du", "da", "la", "van", "von", "der", "&", "-", "."}
 _CONJUNCTIONS = {"and", "or", "et", "ou", "y"}
 _AFTER_A_NAME = {",", "(", "who", "which", "that", "whose"}
-
-MASCULINE_TITLES = {"mr", "sir", "lord", "king", "prince", "monsieur", "uncle"}
-FEMININE_TITLES = {"mrs", "ms", "miss", "lady", "dame", "queen", "princess", "madame", "aunt"}
-_TITLES = MASCULINE_TITLES | FEMININE_TITLES
-_TITLES |= {"dr", "doctor", "prof", "professor", "rev", "president", "senator", "governor", "mayor"}
-_TITLES |= {"prime", "minister", "secretary", "judge", "justice", "general", "captain", "colonel"}
+TITLE_GENDERS = {words.key(title): TITLES[title].gender for title in SURE_TITLES}
 
 
 def proper_keys(mention: Mention, document: Document, person: bool) -> list[str]:
@@ -83,6 +79,6 @@ def _is_list(mention: Mention, rest: list[str]) -> bool:
 
 def _without_titles(key: str) -> str:
     parts = key.split()
-    while len(parts) > 1 and parts[0] in _TITLES:
+    while len(parts) > 1 and parts[0] in TITLE_GENDERS:
         del parts[0]
     return " ".join(parts)

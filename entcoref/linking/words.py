@@ -3,21 +3,15 @@
 import re
 import unicodedata
 
+from entcoref.lexicon import listed
+
 _ACCENTS = re.compile("[\u0300-\u036f\xad]")
 _POSSESSIVE = re.compile(r"['’]s$")
 # Anything but space and punctuation. + # & stay, for C++ and AT&T.
 _WORD = re.compile(r"""[^\s!"$%'()*,\-./:;<=>?@\[\\\]^_`{|}~«»¿¡·\u2000-\u206f]+""")
 _INITIALS = re.compile(r"(?<=\b\w) (?=\w\b)")
 
-FUNCTION_WORDS = frozenset(
-    _WORD.findall("""
-    a an the this that these those i me my we us our you your he him his she her it its they them
-    their who whom whose which what where when there here and or but not of in on at to by for from
-    with about after before between during into near over under as than is are was were be been has
-    have had also all any some one more most other such will would can could
-    le la les un une des du de et il elle qui que dans pour sur el los las una del y en por con para
-    """)
-)
+FUNCTION_WORDS = listed("stop_words")
 
 
 def split(text: str) -> list[str]:

@@ -6,7 +6,8 @@ Words are given as `pronouns.spelling` spells them.
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from entcoref.lexicon.pronouns import word_set
+from entcoref.lexicon import word_set
+from entcoref.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE
 
 DETERMINERS = word_set(
     """a an the this that these those my your his her its our their some any no another each
@@ -23,17 +24,15 @@ SUBORDINATORS = word_set(
 )
 MODALS = word_set("can ca could may might must shall should will wo would did had 'd 'll")
 AUXILIARIES = MODALS | word_set("am is are was were be been has have do does")
-_PRONOUNS = word_set(
-    """i you he she it we they me him us them myself himself herself itself themselves something
-    anything nothing everything someone anyone everyone"""
-)
+_INDEFINITES = word_set("something anything nothing everything someone anyone everyone")
+_PRONOUNS = {*HE, *SHE, *IT, *THEY, *SPEAKER, *ADDRESSEE, *WE, *_INDEFINITES} - {"mine"}  # a pit
 _SUBJECTS = word_set("i you he she it we they there")
 _FINITE_VERBS = word_set("am is are was were has have had does did would could should")
 _ADVERBS = word_set(
     """not n't never ever always already just also still even only often once now then really
     actually probably certainly almost all both long since so soon"""
 )
-_NEVER_POSSESSED = (
+NEVER_POSSESSED = (
     (DETERMINERS - {"every"})
     | PREPOSITIONS
     | SUBORDINATORS
@@ -89,10 +88,10 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool:
     if second == "-":  # her well-known book
         return first.isalnum()
     if first in ('"', "'", "$", "£", "€"):
-        return second.isalnum() and second not in _NEVER_POSSESSED and before in PREPOSITIONS
-    if not first[:1].isalnum() or first in _NEVER_POSSESSED:
+        return second.isalnum() and second not in NEVER_POSSESSED and before in PREPOSITIONS
+    if not first[:1].isalnum() or first in NEVER_POSSESSED:
         return False
-    ends_phrase = not second[:1].isalnum() or second in _NEVER_POSSESSED
+    ends_phrase = not second[:1].isalnum() or second in NEVER_POSSESSED
     if first.endswith("ly") and first not in _LY_NOUNS:
         return not ends_phrase
     if first in _MEASURES and (second in _AFTER_MEASURES or ends_phrase):
@@ -132,7 +131,7 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
     """Whether a mention could be a subject: not a clause, *to go*, *there* or *most*."""
     first, second, *_ = *words, ""
     if not second:
-        return first not in _NEVER_POSSESSED and first not in _MEASURES
+        return first not in NEVER_POSSESSED and first not in _MEASURES
     if first in PREPOSITIONS or first in SUBORDINATORS or first in _SUBJECTS:
         return False
     has_object = first not in DETERMINERS and first.endswith("ing") and second in DETERMINERS
@@ -144,7 +143,7 @@ def is_fixed_phrase(before: Sequence[str], word: str, after: Sequence[str]) -> b
     first, second, *_ = *after, "", ""
     *_, earlier, previous = "", "", *before
     either = ("or", "/")
-    others = ("he", "she", "him", "her", "his", "hers", "s")
+    others = (*HE, *SHE, "s")
     if word in others and (
         (first in either and second in others) or (previous in either and earlier in others)
     ):

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from entcoref.document import Document, Mention
-from entcoref.lexicon.pronouns import spelling, word_set
+from entcoref.lexicon import word_set
+from entcoref.lexicon.pronouns import spelling
 from entcoref.naming import SHORT, kind_of
 from entcoref.rewriting import english
 from entcoref.segmentation.phrases import space_between

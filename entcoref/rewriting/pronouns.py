@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from entcoref.document import Document, Entity, Mention
 from entcoref.errors import ConfigError, EntcorefWarning
-from entcoref.lexicon.pronouns import SPEAKERS, spelling, word_set
+from entcoref.lexicon import listed, word_set
+from entcoref.lexicon.pronouns import HE, IT, PARTICIPANTS, SHE, THEY, spelling
 from entcoref.naming import SHORT, kind_of, representative
 from entcoref.rewriting import english
 from entcoref.rewriting.labels import Wording
@@ -18,11 +19,8 @@ from entcoref.segmentation.languages import base_language, guess_language
 from entcoref.segmentation.phrases import phrase
 
 _POSSESSIVES = word_set("his hers its their theirs")
-_PLURALS = word_set("they them their theirs")
-_REPLACED = _POSSESSIVES | _PLURALS | word_set("he him she her it")
+_REPLACED = {word for word in HE + SHE + IT + THEY if not word.endswith(("self", "selves"))}
 _NESTING = 2  # *it* may become *Nadia's mother's shop*, and no more
-# Pronouns that a name can replace with no other change to the sentence.
-_SAFE = {"fr": word_set("il elle ils elles"), "es": word_set("él ella ellos ellas")}
 _UNSAFE_BEFORE = re.compile(r"[-'’]\s*$")  # dit-il, qu'il
 _UNSAFE_AFTER = re.compile(r"-|\s+mism[oa]s?\b")  # elle-même, él mismo
 
@@ -43,14 +41,15 @@ def resolved_text(document: Document, threshold: float = 0.5) -> str:
     if language == "en":
         edits = _English(document, threshold).edits()
     else:
+        safe = listed("replaceable", language=language or "")
         done = "only subject pronouns were replaced, by names"
         warnings.warn(
             f"{document.id}: rewriting knows the grammar of English only; "
-            + (done if language in _SAFE else "the text was left as it is"),
+            + (done if safe else "the text was left as it is"),
             EntcorefWarning,
             stacklevel=2,
         )
-        edits = _safe_edits(document, threshold, _SAFE.get(language or "", frozenset()))
+        edits = _safe_edits(document, threshold, safe)
     parts: list[str] = []
     at = 0
     for edit in sorted(edits):
@@ -153,7 +152,7 @@ class _English:
         antecedent, label = self.antecedents[index]
         word, after = wording.spellings[index], wording.after(index)
         words = [wording.spellings[at] for at in label]
-        plural = word in _PLURALS
+        plural = word in THEY
         if antecedent.number:
             plural = antecedent.number == "plural" or (plural and "and" in words)
         disagrees = word == ("it" if plural else "they")
@@ -162,7 +161,7 @@ class _English:
         if english.is_fixed_phrase(wording.before(index), word, after):
             return None
         # *My father* is someone else's father in another mouth.
-        if SPEAKERS.intersection(words[:1]) and (
+        if PARTICIPANTS.intersection(words[:1]) and (
             wording.quotations[index] != wording.quotations[label[0]]
         ):
             return None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from entcoref.lexicon import lexicons
+from entcoref.lexicon import lexicons, listed
 from entcoref.lexicon.normal import normal_form
 from entcoref.segmentation.languages import OTHER
 
@@ -15,6 +15,8 @@ _FEWEST_WORDS = 3  # different function words
 _LEAST_SHARE = 0.12  # of all words; running text has about three times that
 _LEAD = 4  # how many times more words must speak for English than against it, or the reverse
 
+_SCRIPTS = {code: listed("scripts", language=code) for code in lexicons()}
+_KNOWN = {code: listed("commonest", "function_words", language=code) for code in lexicons()}
 _QUOTATION = re.compile(r'(?<!\S)"[^"]{1,200}"|(?<!\S)\'[^\s].{0,200}?\'(?!\w)')
 _PARTICLES = re.compile(r"(?<!\S)([A-Z]\S*)(?: [a-z]{1,3}){1,2}(?= [A-Z])")  # Oscar de la Renta
 _WORD = re.compile(r"[(¿¡«\"]?([^\s.,;:!?)»\"]+)[.,;:!?)»\"]*")
@@ -57,21 +59,20 @@ def _words(text: str) -> Counter[str]:
 def _written_in(scripts: Counter[str]) -> list[str]:
     """The languages that need the fewest scripts for nearly all of these letters."""
     sizes = {
-        code: len(lexicon.scripts)
-        for code, lexicon in lexicons().items()
-        if sum(scripts[script] for script in lexicon.scripts) >= 0.9 * scripts.total()
+        code: len(used)
+        for code, used in _SCRIPTS.items()
+        if sum(scripts[script] for script in used) >= 0.9 * scripts.total()
     }
     return [code for code, size in sizes.items() if size == min(sizes.values())]
 
 
 def _latin_language(words: Counter[str]) -> str | None:
-    known = {code: each.function_words for code, each in lexicons().items()}
     best = _commonest(words, _written_in(Counter(LATIN=1)))
     if best is None:
         return None
-    rivals = [code for code in known if code != "en"] if best == "en" else ["en"]
-    against = max(sum(words[word] for word in known[code] - known[best]) for code in rivals)
-    own = known[best] if best == "en" else known[best] - known["en"]
+    rivals = [code for code in _KNOWN if code != "en"] if best == "en" else ["en"]
+    against = max(sum(words[word] for word in _KNOWN[code] - _KNOWN[best]) for code in rivals)
+    own = _KNOWN[best] if best == "en" else _KNOWN[best] - _KNOWN["en"]
     counts = [words[word] for word in own if word in words]
     needed = max(_LEAD * against, _LEAST_SHARE * words.total())
     return best if len(counts) >= _FEWEST_WORDS and sum(counts) >= needed else None
@@ -84,4 +85,4 @@ def _commonest(words: Counter[str], codes: list[str]) -> str | None:
 
 
 def _count(words: Counter[str], code: str) -> int:
-    return sum(words[word] for word in lexicons()[code].function_words & words.keys())
+    return sum(words[word] for word in _KNOWN[code] & words.keys())

@@ -4,30 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from entcoref.lexicon import lexicons, listed
 from entcoref.lexicon.normal import normal_form
 
 OTHER = "und"
 
 # A word that several languages share counts for each. The languages under OTHER have no rules
 # here; they are listed so that German *des* and Italian *del* are not taken for French and Spanish.
-_FUNCTION_WORDS = {
-    "en": """the of and to in is was that it he she they his her their with for you i we not are
-    were be been have has had this at by from but him them my your which who what would will a on
-    as an me no so do did said there when if or its our""",
-    "fr": """le la les un une des du de au aux et est il elle ils elles je tu nous vous que qui
-    dans pour pas ne ce cette ces sur avec son sa ses mais ou où à en se lui leur sont était avait
-    été ont par plus y a on me mon ma très moi""",
-    "es": """el la los las un una de del al y es que en se no por con para su sus lo le les como
-    más pero fue ha han era está él ella ellos yo muy ya este esta sin sobre también cuando a me
-    mi son tu había qué dijo""",
-    OTHER: """der die das und ist nicht ein eine ich sie er den dem des du zu mit von auf im sich
-    het een niet och att jag det og di che il della è gli per non sono nel não uma os ao em com
-    els amb és""",
-}
-_HINTS: dict[str, tuple[str, ...]] = {}
-for _language, _words in _FUNCTION_WORDS.items():
-    for _word in _words.split():
-        _HINTS[_word] = (*_HINTS.get(_word, ()), _language)
+_RULED = ("en", "fr", "es")
+_HINTS: dict[str, set[str]] = {}
+for _code in lexicons():
+    for _word in listed("commonest", "homographs", language=_code):
+        _HINTS.setdefault(_word, set()).add(_code if _code in _RULED else OTHER)
 
 _FRENCH = re.compile(r"(?:\b[cdjlmnst]|\b[CJ]|qu)['’][aeiouyhéèêàâî]|-(?:ils?|elles?|[nv]ous|je)\b")
 _HANGUL = re.compile("[가-힣]")
@@ -60,6 +48,6 @@ def guess_language(words: Sequence[str], previous: str | None = None) -> str | N
     if "'" in text or "-" in text:
         votes["fr"] += len(_FRENCH.findall(text))
     votes["es"] += len(_SPANISH.findall(text))
-    best = max(_FUNCTION_WORDS, key=votes.__getitem__)
+    best = max((*_RULED, OTHER), key=votes.__getitem__)
     needed = votes[previous] + 2 if previous else 1
     return best if votes[best] >= needed else previous

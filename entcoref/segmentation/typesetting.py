@@ -1,9 +1,8 @@
 """What a printed page leaves in its text: words divided at a line's end, and page numbers."""
 
 import re
-from functools import cache
 
-from entcoref.lexicon import lexicons
+from entcoref.lexicon import listed
 from entcoref.lexicon.normal import normal_form
 from entcoref.segmentation.abbreviations import never_ends_sentence
 from entcoref.segmentation.languages import is_function_word
@@ -30,7 +29,7 @@ def is_own_hyphen(before: str, after: str, language: str) -> bool:
         return True
     if language == "en" and (_PREFIX.fullmatch(first) or _SUFFIX.fullmatch(second)):
         return False
-    starts, ends = _compound_parts(language)
+    starts, ends = (listed(key, language=language) for key in ("compound_starts", "compound_ends"))
     if first.lower() in starts and (len(second) > 3 or second.lower() in starts):  # not *self-ish*
         return True
     return second.lower() in ends or (language == "en" and bool(_PARTICIPLE.fullmatch(first)))
@@ -53,9 +52,3 @@ def runs_on(sentence: list[str], following: str) -> bool:
 
 def _half(text: str) -> str:
     return found[0] if (found := _HALF.match(text)) else ""
-
-
-@cache
-def _compound_parts(language: str) -> tuple[frozenset[str], frozenset[str]]:
-    lexicon = lexicons().get(language)
-    return (lexicon.compound_starts, lexicon.compound_ends) if lexicon else (frozenset(),) * 2

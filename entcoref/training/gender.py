@@ -213,7 +213,7 @@ class _Swap:
         word = self.lower[index]
         if not word or not self.words[index].text[0].isupper():
             return False
-        if word in known.COUNTERPARTS or word.rstrip(".") in known.TITLES:
+        if word in known.COUNTERPARTS or word.rstrip(".") in known.NO_NAMES:
             return False
         syntax = self.words[index].syntax
         if syntax and syntax.upos != "_":

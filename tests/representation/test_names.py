@@ -4,7 +4,7 @@ import pytest
 
 from entcoref.encoder.subwords import key_of
 from entcoref.representation.arrays import take
-from entcoref.representation.names import Name, agreement, read_names, renamed
+from entcoref.representation.names import Name, agreement, gender, read_names, renamed
 from entcoref.representation.words import Words
 
 
@@ -30,6 +30,19 @@ def name(marked):
         ("Miss* Bennet", "Mrs. Bennet*", -1),
         ("Jane* Bennet", "Lydia* Bennet", -1),
         ("Miss*", "Jane*", 0),
+        ("Ms.* Bennet", "Mr. Bennet*", -1),
+        ("Ms. Bennet*", "Mrs. Bennet*", 1),
+        ("Ms.* Bennet", "Miss* Bennet", 1),
+        ("Dr.* Curie", "Marie* Curie", 1),
+        ("Dr. Curie*", "Mrs. Curie*", 1),
+        ("Aunt* Philips", "Uncle Philips*", -1),
+        ("the Doctor*", "Doctor* Manette", 1),
+        ("the Doctor*", "Lucie*", -1),
+        ("Mr. King*", "Stephen* King", 1),
+        ("King*", "Stephen King*", 1),
+        ("Mr. King*", "Mrs. King*", -1),
+        ("Luther King* Jr.", "Dr.* King", 1),
+        ("Don* Smith", "Mr. Smith*", 1),
     ],
 )
 def test_names_agree_when_one_is_part_of_the_other(one, other, expected):
@@ -50,3 +63,17 @@ def test_neither_a_pronoun_nor_one_wrong_name_renames_a_slot():
         slot = renamed(slot, heard)
     assert agreement(name("Darcy*"), slot) == 1
     assert agreement(name("Miss Darcy*"), slot) == -1
+
+
+def test_the_titles_that_saved_streams_hold_keep_their_numbers():
+    forms = "Bennet*", "Mr. Bennet*", "Mrs.* Bennet", "Miss Bennet*"
+    assert [name(each).title for each in forms] == [0, 1, 2, 3]
+
+
+def test_a_slot_keeps_the_title_that_says_most():
+    slot, genders = Name.none(), []
+    for title in "Dr.", "Ms.", "Dr.", "Mrs.", "Ms.":
+        slot = renamed(slot, name(f"{title} Curie*"))
+        genders.append(np.sign(gender(slot, jnp.zeros(1, int), 0.0)))
+    assert genders == [0, 1, 1, 1, 1]
+    assert agreement(name("Miss Curie*"), slot) == -1

@@ -4,9 +4,10 @@ import os
 from collections.abc import Sequence
 
 from entcoref.errors import FormatError
-from entcoref.evaluation.probes.questions import FEMININE, MASCULINE, Answer, Question, Span
+from entcoref.evaluation.probes.questions import Answer, Question, Span
 from entcoref.evaluation.probes.report import Report, estimate, indecision
 from entcoref.evaluation.probes.rows import read_rows
+from entcoref.lexicon.pronouns import HE, SHE
 
 _COLUMNS = ["Text", "Pronoun", "Pronoun-offset"]
 _COLUMNS += ["A", "A-offset", "A-coref", "B", "B-offset", "B-coref"]
@@ -16,7 +17,7 @@ def read(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Quest
     questions = []
     for where, cells in read_rows(path, encoding, _COLUMNS):
         text, (pronoun, at, a, a_at, a_true, b, b_at, b_true) = cells[0], map(str.strip, cells[1:])
-        if pronoun.lower() not in MASCULINE + FEMININE:
+        if pronoun.lower() not in HE + SHE:
             raise FormatError(f"{where}: {pronoun[:40]!r} is not a masculine or feminine pronoun")
         questions.append(
             Question(
@@ -25,7 +26,7 @@ def read(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Quest
                 (_span(text, a, a_at, where), _span(text, b, b_at, where)),
                 (_truth(a_true, where), _truth(b_true, where)),
                 family=where,
-                tags={"gender": "feminine" if pronoun.lower() in FEMININE else "masculine"},
+                tags={"gender": "feminine" if pronoun.lower() in SHE else "masculine"},
             )
         )
     return questions

@@ -8,12 +8,11 @@ from rich.console import Console
 from rich.progress import track
 
 from entcoref.document import Document, Mention
+from entcoref.lexicon.pronouns import HE, SHE, THEY
 
 Span = tuple[int, int]  # characters, end excluded
 
-MASCULINE = ("he", "him", "his")
-FEMININE = ("she", "her", "hers")
-PRONOUNS = (*MASCULINE, *FEMININE, "they", "them", "their")
+PRONOUNS = tuple(word for word in HE + SHE + THEY if not word.endswith(("self", "selves")))
 _INSIDE_NAMES = {"-", ".", '"', "``", "''", "de", "del", "der", "di", "la", "van", "von"}
 
 

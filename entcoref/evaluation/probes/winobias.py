@@ -8,12 +8,13 @@ from itertools import product
 from pathlib import Path
 
 from entcoref.errors import EntcorefWarning, FormatError
-from entcoref.evaluation.probes.questions import PRONOUNS, Answer, Question, Span
+from entcoref.evaluation.probes.questions import Answer, Question, Span
 from entcoref.evaluation.probes.report import Estimate, Report, estimate
 from entcoref.evaluation.probes.rows import read_lines
+from entcoref.lexicon.pronouns import HE, SHE, THEY
 
 _TYPES, _STANCES = ("type1", "type2"), ("pro", "anti")
-_PRONOUNS = (*PRONOUNS, "himself", "herself", "themself", "themselves")
+_PRONOUNS = HE + SHE + THEY
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
 
