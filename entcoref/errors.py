@@ -1,5 +1,7 @@
 """The errors that a user can cause. Each message says what is wrong, where, and what to do."""
 
+import warnings
+
 
 class EntcorefError(Exception):
     """The base of every error that a user can cause."""
@@ -39,3 +41,7 @@ class TrainingError(EntcorefError):
 
 class EntcorefWarning(UserWarning):
     """The result is usable, but something was dropped, skipped or assumed."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, EntcorefWarning, stacklevel=3)

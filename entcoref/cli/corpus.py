@@ -51,7 +51,7 @@ def _list(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(corpora))
     else:
-        _print_table([(name, " ".join(splits)) for name, splits in corpora.items()])
+        print_table([(name, " ".join(splits)) for name, splits in corpora.items()])
 
 
 def _stats(arguments: argparse.Namespace) -> None:
@@ -72,15 +72,15 @@ def _stats(arguments: argparse.Namespace) -> None:
         for name, splits in counts.items()
         for split, numbers in splits.items()
     ]
-    _print_table([("corpus", "split", *COUNTS), *rows])
+    print_table([("corpus", "split", *COUNTS), *rows])
 
 
-def _print_table(rows: Sequence[Sequence[str]]) -> None:
-    """Two columns of names, then numbers. Never fitted to the terminal, which would cut them."""
+def print_table(rows: Sequence[Sequence[str]], labels: int = 2) -> None:
+    """Columns of names, then numbers. Never fitted to the terminal, which would cut them."""
     shown = [[cell if cell.isprintable() else ascii(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
     for row in shown:
         cells = (
-            cell.ljust(widths[n]) if n < 2 else cell.rjust(widths[n]) for n, cell in enumerate(row)
+            c.ljust(widths[n]) if n < labels else c.rjust(widths[n]) for n, c in enumerate(row)
         )
         print("  ".join(cells).rstrip())

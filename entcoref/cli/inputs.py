@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from entcoref import formats
 from entcoref.document import Document
-from entcoref.errors import EntcorefWarning, FormatError
+from entcoref.errors import EntcorefWarning, FormatError, warn
 from entcoref.formats.source import Origin
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Inputs:
         self.files = [file for name in names for file in self._files(name)]
         if any(self._fields.values()) and all(f.format not in ("json", "csv") for f in self.files):
             cause = "--text-field and --id-field are for json and csv input; see --input-format"
-            warnings.warn(cause, EntcorefWarning, stacklevel=2)
+            warn(cause)
 
     def __iter__(self) -> Iterator[Document]:
         return self._documents(_with_stems(self.files), self._report)
@@ -75,8 +75,7 @@ class Inputs:
     def status(self) -> int:
         """The exit status, once all has been read."""
         if self._skipped > 1:
-            message = f"skipped {self._skipped} bad records or files in all"
-            warnings.warn(message, EntcorefWarning, stacklevel=2)
+            warn(f"skipped {self._skipped} bad records or files in all")
         return SOME_SKIPPED if self._skipped else 0
 
     def _documents(self, files: list[Input], report: Callable[[str], None]) -> Iterator[Document]:
@@ -93,7 +92,7 @@ class Inputs:
 
     def _report(self, message: str) -> None:
         self._skipped += 1
-        warnings.warn(message, EntcorefWarning, stacklevel=2)
+        warn(message)
 
     def _files(self, name: str) -> list[Input]:
         path, format = Path(name), self._arguments.input_format

@@ -3,6 +3,7 @@
 import argparse
 
 from entcoref import pretrained
+from entcoref.cli.corpus import print_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,4 @@ def run(arguments: argparse.Namespace) -> None:
         size = (pretrained.FOLDER / name / "model.safetensors").stat().st_size
         also = model.line if pretrained.newest()[model.line] == name else ""
         rows.append((name, also, f"{size / 1e6:.1f} MB", model.languages, model.licence))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_table(rows, labels=len(rows[0]))

@@ -9,7 +9,6 @@ import select
 import signal
 import sys
 import time
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict
@@ -21,7 +20,7 @@ from typing import TYPE_CHECKING
 from entcoref import formats
 from entcoref.cli.model_options import add_model_options, load_resolver
 from entcoref.cli.options import standard_output
-from entcoref.errors import EntcorefWarning, FormatError, StreamError
+from entcoref.errors import FormatError, StreamError, warn
 from entcoref.locks import exclusive
 from entcoref.progress import progress_bar
 
@@ -113,11 +112,7 @@ def _require_prose(path: str) -> None:
     if advice := formats.conversion_advice(path):
         raise FormatError(f"{path}: {advice}")
     if format == "markdown":
-        warnings.warn(
-            f"{path}: a stream reads markup and code as prose; entcoref resolve does not",
-            EntcorefWarning,
-            stacklevel=2,
-        )
+        warn(f"{path}: a stream reads markup and code as prose; entcoref resolve does not")
     elif format not in (None, "text"):
         raise FormatError(
             f"{path}: a stream reads plain text, and this is {format}; use entcoref resolve, or "

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from entcoref.corpora.rows import features, to_row
 from entcoref.document import Document
-from entcoref.errors import EntcorefWarning
+from entcoref.errors import EntcorefWarning, warn
 from entcoref.files import replacing
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def cached(identity: object, contents: object, documents: Iterable[Document]) ->
                     old.unlink()
         dataset = datasets.Dataset.from_file(str(table))
     for message in messages:  # what the reader skipped is as true on every later load
-        warnings.warn(message, EntcorefWarning, stacklevel=2)
+        warn(message)
     return dataset
 
 

@@ -1,10 +1,9 @@
 """Pairing a folder of keys with a folder of responses: a file of each is one corpus."""
 
-import warnings
 from collections import defaultdict
 from pathlib import Path
 
-from entcoref.errors import EntcorefWarning, ScoreError
+from entcoref.errors import ScoreError, warn
 from entcoref.formats import format_of
 
 ANNOTATED = ("conllu", "conll2012", "e2e", "json")
@@ -33,8 +32,7 @@ def pair_files(key: Path, response: Path) -> dict[str, tuple[Path, Path]]:
             raise ScoreError(f"{found[0]}: could answer both {claimed[found[0]]} and {path}")
         pairs[name] = path, found[0]
     if unused := [path for path in responses.values() if path not in claimed]:
-        message = f"files without a key, not scored: {len(unused)}, the first {unused[0]}"
-        warnings.warn(message, EntcorefWarning, stacklevel=2)
+        warn(f"files without a key, not scored: {len(unused)}, the first {unused[0]}")
     return pairs
 
 

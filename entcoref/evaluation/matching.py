@@ -4,14 +4,13 @@ Zeros are paired first, by their dependencies; then mentions with the same words
 match is exact, what is left. Each step is one to one, and takes the best pairing as a whole.
 """
 
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from entcoref.document import Document, Entity, Mention
-from entcoref.errors import EntcorefWarning, ScoreError
+from entcoref.errors import ScoreError, warn
 from entcoref.evaluation.assignment import Weights, best_pairs
 from entcoref.evaluation.spans import Entities, Span, overlapping, place
 
@@ -81,11 +80,7 @@ def choose_match(pairs: Sequence[tuple[Document, Document]], wanted: str | None)
     if wanted == "exact" or not lacking or (wanted == "partial" and "key" not in lacking):
         return wanted or "head"
     if wanted or "key" not in lacking:
-        warnings.warn(
-            f"the {lacking[0]} marks no heads, so mentions are matched exactly",
-            EntcorefWarning,
-            stacklevel=3,
-        )
+        warn(f"the {lacking[0]} marks no heads, so mentions are matched exactly")
     return "exact"
 
 

@@ -1,11 +1,10 @@
 """Finding each key document's response, and checking that the two are of the same text."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from entcoref.document import Document
-from entcoref.errors import EntcorefWarning, ScoreError
+from entcoref.errors import ScoreError, warn
 
 Documents = Document | Iterable[Document]
 
@@ -29,8 +28,7 @@ def pair_documents(key: Documents, response: Documents) -> list[tuple[Document, 
             _compare_texts(ours, theirs)
     if respelt:
         count = "1 word is" if len(respelt) == 1 else f"{len(respelt)} words are"
-        message = f"{count} spelt differently; the first: {_difference(*respelt[0])}"
-        warnings.warn(message, EntcorefWarning, stacklevel=3)
+        warn(f"{count} spelt differently; the first: {_difference(*respelt[0])}")
     return pairs
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from entcoref.errors import EntcorefWarning
+from entcoref.errors import warn
 from entcoref.evaluation import metrics
 from entcoref.evaluation.matching import Matching, choose_match, match_entities
 from entcoref.evaluation.mention_scores import mention_overlap, zero_score
@@ -71,11 +70,9 @@ def score(
         if matching.repeats:
             repeats[len(documents) - 1] = matching.repeats
     if repeats:
-        warnings.warn(
+        warn(
             f"mentions that repeat another's span: {sum(repeats.values())}, "
-            f"the first in document {documents[min(repeats)].id!r}",
-            EntcorefWarning,
-            stacklevel=2,
+            f"the first in document {documents[min(repeats)].id!r}"
         )
     return total(documents)
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
 
-from entcoref.errors import EntcorefWarning, ScoreError
+from entcoref.errors import ScoreError, warn
 from entcoref.evaluation.scorer import CONLL, Scores
 
 FORMAT_VERSION = 1
@@ -117,6 +116,5 @@ def _check(systems: list[list[Counts]], samples: int, seed: int) -> np.ndarray:
     if len(names[0]) < 2:
         raise ScoreError("a bootstrap over documents needs at least two documents")
     if len(names[0]) < FEW_DOCUMENTS:
-        message = f"with only {len(names[0])} documents, the bootstrap's interval is too narrow"
-        warnings.warn(message, EntcorefWarning, stacklevel=3)
+        warn(f"with only {len(names[0])} documents, the bootstrap's interval is too narrow")
     return np.array([corpus for corpus, _ in names[0]])

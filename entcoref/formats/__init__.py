@@ -3,7 +3,6 @@
 import codecs
 import os
 import shlex
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from importlib import import_module
@@ -12,7 +11,7 @@ from pathlib import PurePath
 from typing import IO, Any, TextIO
 
 from entcoref.document import Document
-from entcoref.errors import EntcorefWarning, FormatError
+from entcoref.errors import FormatError, warn
 from entcoref.files import naming, replacing
 from entcoref.formats.decoding import checked_lines, decode
 from entcoref.formats.source import Origin
@@ -104,7 +103,7 @@ def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Docume
     for document in _load(READERS[format])(chain([first], rest), origin):
         yield document
     if document is None:
-        warnings.warn(f"{name}: holds no documents", EntcorefWarning, stacklevel=2)
+        warn(f"{name}: holds no documents")
     origin.finish()
 
 

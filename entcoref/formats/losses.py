@@ -1,12 +1,11 @@
 """What a format cannot hold: leaving it out, and saying how much was left out."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from entcoref.document import Document, Entity, Mention
-from entcoref.errors import EntcorefWarning
+from entcoref.errors import warn
 from entcoref.formats.source import Source
 
 
@@ -39,8 +38,7 @@ class Losses:
                 f"{count} {what.replace('(s)', '' if count == 1 else 's')}"
                 for what, count in self._counts.items()
             )
-            message = f"dropped what {self._format} cannot hold: {items}"
-            warnings.warn(message, EntcorefWarning, stacklevel=2)
+            warn(f"dropped what {self._format} cannot hold: {items}")
 
 
 class Placed(NamedTuple):

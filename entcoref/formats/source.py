@@ -1,14 +1,13 @@
 """Where a document came from: the file being read, and what is kept of it for the writer."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from entcoref.document import Document, Entity, Word
-from entcoref.errors import EntcorefWarning, FormatError
+from entcoref.errors import FormatError, warn
 
 _SKIPS_SHOWN = 20
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
@@ -55,7 +54,7 @@ class Origin:
         return FormatError(self._message(line, cause))
 
     def warn(self, line: int, message: str) -> None:
-        warnings.warn(self._message(line, message), EntcorefWarning, stacklevel=2)
+        warn(self._message(line, message))
 
     def warn_once(self, line: int, message: str) -> None:
         if message not in self._said:
@@ -72,8 +71,7 @@ class Origin:
 
     def finish(self) -> None:
         if self.skipped > 1:
-            message = f"{self.name}: skipped {self.skipped} broken mentions in all"
-            warnings.warn(message, EntcorefWarning, stacklevel=2)
+            warn(f"{self.name}: skipped {self.skipped} broken mentions in all")
 
     def _message(self, line: int, text: str) -> str:
         """An entity id from a damaged file can be of any length."""

@@ -12,17 +12,11 @@ from jaxtyping import Array, PyTree
 
 from entcoref.architectures.base import Decision, IncrementalArchitecture
 from entcoref.config import DecodingConfig
+from entcoref.encoder import running
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
 from entcoref.encoder.products import true_f32
-from entcoref.encoder.running import (
-    HALF_ROW,
-    Frozen,
-    FrozenLayers,
-    choose_precision,
-    padded_length,
-    run_layers,
-)
+from entcoref.encoder.running import HALF_ROW, Frozen, FrozenLayers, padded_length
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.forks import refuse_if_forked
 from entcoref.model.network import Network
@@ -85,7 +79,7 @@ class Engine:
             return self._weights
 
     def _start(self) -> "_Weights":
-        pretrained, precision = self.model.pretrained, choose_precision(self._precision)
+        pretrained, precision = self.model.pretrained, running.choose_precision(self._precision)
         network, config = jax.device_put(self.model.network), pretrained.config
         first = config.layers - config.trained_layers
         trained = [
@@ -131,7 +125,9 @@ class Engine:
         states = frozen(rows)
         if trained:
             states = _mark(network, states, rows)
-            states = run_layers(trained, states, rows.segment, self.model.pretrained.geometry)
+            states = running.run_layers(
+                trained, states, rows.segment, self.model.pretrained.geometry
+            )
         words, scores = _read_words(network, states, rows, limit)
         return [Encoded(*pair, words, scores) for pair in pairs]
 

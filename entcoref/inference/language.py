@@ -1,9 +1,7 @@
 """Telling a user that a text is not in the model's language."""
 
-import warnings
-
 from entcoref import pretrained
-from entcoref.errors import EntcorefWarning
+from entcoref.errors import warn
 from entcoref.segmentation.identification import identify
 from entcoref.segmentation.languages import OTHER, base_language
 
@@ -24,11 +22,9 @@ class LanguageCheck:
             better = "en" if base == "en" else "multilingual"
             trained = pretrained.MODELS[pretrained.newest()[better]].languages.split()
             named = "another language" if base == OTHER else f"the language {language!r}"
-            warnings.warn(
+            warn(
                 f"a text {'is' if stated else 'seems to be'} in {named}, and "
                 f"this model is for {self._known!r}; the model {better!r} "
-                + ("fits it" if base in trained else "is the nearest, though not trained on it"),
-                EntcorefWarning,
-                stacklevel=2,
+                + ("fits it" if base in trained else "is the nearest, though not trained on it")
             )
         return language

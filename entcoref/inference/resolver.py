@@ -1,7 +1,6 @@
 """The resolver: what `entcoref.load` gives."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
@@ -13,7 +12,7 @@ from entcoref import pretrained
 from entcoref.config import DecodingConfig
 from entcoref.document import Document
 from entcoref.encoder.running import PRECISIONS
-from entcoref.errors import ConfigError, EntcorefWarning, FormatError, ModelError
+from entcoref.errors import ConfigError, FormatError, ModelError, warn
 from entcoref.forks import refuse_if_forked
 from entcoref.inference.engine import Engine
 from entcoref.inference.language import LanguageCheck
@@ -155,7 +154,7 @@ class Resolver:
             self._announced.add(theirs)
             message = f"{saved.path} was made with {theirs}, so it goes on with those weights"
             licence = pretrained.MODELS[theirs].licence
-            warnings.warn(f"{message} ({licence})", EntcorefWarning, stacklevel=3)
+            warn(f"{message} ({licence})")
         return _reopened(ours._replace(model=theirs, fingerprint=saved.fingerprint))
 
     @cached_property

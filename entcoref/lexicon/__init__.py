@@ -3,6 +3,7 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -11,7 +12,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 @cache
-def lexicons() -> dict[str, dict[str, str]]:
+def lexicons() -> dict[str, dict[str, Any]]:
     """Every language's lists, by its code."""
     return {
         file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
@@ -25,3 +26,8 @@ def listed(*keys: str, language: str | None = None) -> frozenset[str]:
     """The words under any of these keys, in one language or in all."""
     chosen = [lists for code, lists in lexicons().items() if language in (None, code)]
     return word_set(" ".join(lists.get(key, "") for lists in chosen for key in keys))
+
+
+@cache
+def word_lists(language: str, table: str) -> dict[str, frozenset[str]]:
+    return {key: word_set(words) for key, words in lexicons()[language][table].items()}

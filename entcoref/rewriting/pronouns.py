@@ -1,7 +1,6 @@
 """A document's text with its pronouns replaced by what they refer to."""
 
 import re
-import warnings
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from entcoref.document import Document, Entity, Mention
-from entcoref.errors import ConfigError, EntcorefWarning
+from entcoref.errors import ConfigError, warn
 from entcoref.lexicon import listed, word_set
 from entcoref.lexicon.pronouns import HE, IT, PARTICIPANTS, SHE, THEY, spelling
 from entcoref.naming import SHORT, kind_of, representative
@@ -43,11 +42,9 @@ def resolved_text(document: Document, threshold: float = 0.5) -> str:
     else:
         safe = listed("replaceable", language=language or "")
         done = "only subject pronouns were replaced, by names"
-        warnings.warn(
+        warn(
             f"{document.id}: rewriting knows the grammar of English only; "
-            + (done if safe else "the text was left as it is"),
-            EntcorefWarning,
-            stacklevel=2,
+            + (done if safe else "the text was left as it is")
         )
         edits = _safe_edits(document, threshold, safe)
     parts: list[str] = []

@@ -1,6 +1,5 @@
 """A comparison's TOML file: a training config and a `[compare]` table. See docs/comparing.md."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, Literal
 
 from entcoref.architectures.base import Architecture
 from entcoref.detectors.base import Detector
-from entcoref.errors import ConfigError, EntcorefWarning
+from entcoref.errors import ConfigError, warn
 from entcoref.model.registry import ARCHITECTURES, DETECTORS, find
 from entcoref.settings import fill, setting, suggest
 from entcoref.training.config import RunConfig, read_toml, run_config
@@ -97,8 +96,7 @@ def read_study(path: Path, overrides: Iterable[str] = ()) -> Study:
     if compare.corpora:
         unlisted += [f"compare.corpus.{n}" for n in compare.corpus if n not in compare.corpora]
     if unlisted:
-        message = f"{path}: not listed, and so left out: {', '.join(unlisted)}"
-        warnings.warn(message, EntcorefWarning, stacklevel=2)
+        warn(f"{path}: not listed, and so left out: {', '.join(unlisted)}")
     return Study(base, compare, systems)
 
 

@@ -1,13 +1,12 @@
 """report.html, with its plots as SVG and its tables as CSV and LaTeX, from results.json alone."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
-from entcoref.errors import EntcorefWarning
+from entcoref.errors import warn
 from entcoref.files import replacing
 from entcoref.study import plots, tables
 from entcoref.study.results import Results, Row, name_of
@@ -27,7 +26,7 @@ def write_report(results: Results, out: Path) -> str:
     if report.plots:
         (out / "plots").mkdir(exist_ok=True)
     else:
-        warnings.warn(NO_PLOTS, EntcorefWarning, stacklevel=2)
+        warn(NO_PLOTS)
     for name, text in (texts | report.plots).items():
         with replacing(out / name) as scratch:
             scratch.write_text(text, encoding="utf-8")

@@ -1,13 +1,12 @@
 """A run's checkpoint: one file, which is replaced whole, and says nothing of the devices."""
 
 import json
-import warnings
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from entcoref import pretrained
-from entcoref.errors import EntcorefWarning, TrainingError
+from entcoref.errors import TrainingError, warn
 from entcoref.model.archive import read_archive, write_archive
 from entcoref.model.migrations import migrated
 from entcoref.model.network import named_arrays, with_arrays
@@ -71,8 +70,7 @@ def as_begun(config: RunConfig, out: Path) -> RunConfig:
     }
     pinned = _numbered(config, pretrained.newest() | begun)
     if pinned != newest:
-        message = f"{out} began with {' and '.join(begun.values())}, so it goes on with that"
-        warnings.warn(message, EntcorefWarning, stacklevel=2)
+        warn(f"{out} began with {' and '.join(begun.values())}, so it goes on with that")
     if pinned.train.init == newest.train.init:
         return pinned
     # What the config has only inherited from the newer model gives way to what the run had.

@@ -1,6 +1,5 @@
 """The model that a run starts from."""
 
-import warnings
 from collections import UserDict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -12,7 +11,7 @@ from flax import nnx
 
 from entcoref.config import MOST_SCHEMES, NEUTRAL, NetworkConfig
 from entcoref.encoder.params import Pretrained, open_pretrained
-from entcoref.errors import ConfigError, EntcorefWarning
+from entcoref.errors import ConfigError, warn
 from entcoref.model.config import ModelConfig
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.storage import Model, load_model
@@ -71,8 +70,7 @@ def _warn_of_unread_options(config: NetworkConfig, pretrained: Pretrained) -> No
     options: Any = _Watched(config.options)
     jax.eval_shape(lambda: bool(Network(replace(config, options=options), pretrained, nnx.Rngs(0))))
     for key in options.unread("model.options."):
-        message = f"{key} is unknown: neither {config.architecture} nor its detector reads it"
-        warnings.warn(message, EntcorefWarning, stacklevel=2)
+        warn(f"{key} is unknown: neither {config.architecture} nor its detector reads it")
 
 
 def _continued(start: Model, config: ModelConfig) -> Network:

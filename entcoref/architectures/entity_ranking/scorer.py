@@ -9,17 +9,9 @@ from jaxtyping import Array, Bool, Float
 
 from entcoref.architectures.entity_ranking.memory import Memory, Slot
 from entcoref.config import NetworkConfig
+from entcoref.representation import mentions as known
 from entcoref.representation.arrays import steps, take
-from entcoref.representation.mentions import (
-    HEAD_KEY,
-    IMPOSSIBLE,
-    KEYS,
-    KINDS,
-    PRONOUN_KEY,
-    STRING_KEY,
-    WORD_KEYS,
-    Mentions,
-)
+from entcoref.representation.mentions import HEAD_KEY, IMPOSSIBLE, KEYS, KINDS, WORD_KEYS, Mentions
 
 HEADS = 4  # each representation is compared with a mention in this many parts
 # Doublings that are told apart: see `steps`.
@@ -158,7 +150,7 @@ def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
     found += [count(key, HEAD_KEY) for key in range(1, WORD_KEYS)]
     found += [count(key, *range(1, WORD_KEYS)) for key in range(WORD_KEYS)]
     shares = []
-    for key in HEAD_KEY, STRING_KEY, PRONOUN_KEY:
+    for key in HEAD_KEY, known.STRING_KEY, known.PRONOUN_KEY:
         # Is it this entity's usual name, and is this the entity that usually has that name?
         shares.append(alike[key] / jnp.maximum(counts[key].sum(0), 1))
         shares.append(alike[key] / jnp.maximum((alike[key] * live).max(-1, keepdims=True), 1))

@@ -2,12 +2,11 @@
 
 import os
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
-from entcoref.errors import EntcorefWarning, FormatError
+from entcoref.errors import FormatError, warn
 from entcoref.evaluation.probes.questions import Answer, Question, Span
 from entcoref.evaluation.probes.report import Estimate, Report, estimate
 from entcoref.evaluation.probes.rows import read_lines
@@ -71,8 +70,7 @@ def _questions(file: Path, encoding: str, tags: dict[str, str]) -> Iterator[Ques
         if not pronouns or len(occupations) > 1 or "[" in text or "]" in text:
             raise FormatError(f"{file}:{number}: expected an [occupation] and a [pronoun]")
         if not occupations:
-            message = f"{file}:{number}: skipped, as no occupation is marked"
-            warnings.warn(message, EntcorefWarning, stacklevel=2)
+            warn(f"{file}:{number}: skipped, as no occupation is marked")
             continue
         # The pro and the anti sentence differ only in their pronouns.
         family = " ".join(

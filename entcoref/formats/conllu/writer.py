@@ -1,25 +1,18 @@
 """Writing CoNLL-U: a document as it was read, or with its coreference annotation replaced."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, count, groupby
 from typing import TextIO
 
 from entcoref.document import Document
-from entcoref.errors import EntcorefWarning
+from entcoref.errors import warn
 from entcoref.formats.alignment import with_words
 from entcoref.formats.annotation import syntactic_head
+from entcoref.formats.conllu import rows as table
 from entcoref.formats.conllu.brackets import STANDARD_FIELDS, SYNONYMS
 from entcoref.formats.conllu.reader import Block, ConlluSource, parse_comment
-from entcoref.formats.conllu.rows import (
-    has_graph,
-    is_added,
-    new_blocks,
-    with_added_nodes,
-    with_graph,
-)
 from entcoref.formats.losses import (
     Losses,
     Placed,
@@ -63,7 +56,7 @@ class _File:
         else:
             blocks = self._annotated(with_words(document))
         if isinstance(source, ConlluSource) and blocks and self._needs_graph(document, source):
-            blocks = list(map(with_graph, blocks))
+            blocks = list(map(table.with_graph, blocks))
         if blocks and self._begun and _find(blocks[0].comments, "newdoc") is None:
             first = blocks[0]
             blocks[0] = Block([f"# newdoc id = {document.id}", *first.comments], first.rows)
@@ -72,16 +65,14 @@ class _File:
 
     def _needs_graph(self, document: Document, source: ConlluSource) -> bool:
         """An empty node needs an enhanced graph, which a file has in every sentence or in none."""
-        if has_graph(source.words):
-            return any(map(is_added, document.words))
-        if not self._fills_deps and has_graph(document.words):
+        if table.has_graph(source.words):
+            return any(map(table.is_added, document.words))
+        if not self._fills_deps and table.has_graph(document.words):
             self._fills_deps = True
             if self._left_deps_empty:
-                warnings.warn(
+                warn(
                     f"{document.id}: its empty nodes need DEPS, which earlier documents lack; "
-                    "the UD validator will pass them only in separate files",
-                    EntcorefWarning,
-                    stacklevel=2,
+                    "the UD validator will pass them only in separate files"
                 )
         self._left_deps_empty = not self._fills_deps
         return self._fills_deps
@@ -107,11 +98,11 @@ class _File:
 
     def _annotated(self, document: Document) -> list[Block]:
         source = document.source
-        given = [word for word in document.words if not is_added(word)]
+        given = [word for word in document.words if not table.is_added(word)]
         if isinstance(source, ConlluSource) and source.has_words_of(given):
-            blocks = list(with_added_nodes(document, source))
+            blocks = list(table.with_added_nodes(document, source))
         else:
-            blocks = list(new_blocks(document, self._unique_name(document.id)))
+            blocks = list(table.new_blocks(document, self._unique_name(document.id)))
         if not blocks:
             self.losses.add("document(s) without words")
             return []
