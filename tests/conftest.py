@@ -148,6 +148,14 @@ def pytest_configure(config):
         os.environ.setdefault("XLA_FLAGS", quick)  # compiles in half the time
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a model, or a file's compilations, go to one of xdist's workers."""
+    for item in items:
+        shared = [name for name in ("trained", "bundled") if name in item.fixturenames]
+        item.add_marker(pytest.mark.xdist_group((shared or [item.path.stem])[0]))
+
+
 @pytest.fixture(scope="session")
 def bracketed():
     """Makes a document from the notation of TALES."""

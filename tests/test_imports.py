@@ -34,6 +34,7 @@ def test_help_imports_nothing_heavy(command):
     assert output_of(code, command)[-1] == "[]"
 
 
+@pytest.mark.slow
 def test_using_a_model_changes_no_global_setting_and_needs_no_torch(model_folder):
     code = """if True:
         import os, sys

@@ -81,7 +81,10 @@ class ClusterMerger(Architecture):
         own, query = jnp.split(self.anaphor(mentions.vector)[later], 2, -1)
         other, key = jnp.split(self.antecedent(mentions.vector)[earlier], 2, -1)
         hidden = jax.nn.relu(2 * hidden + (own + other + query * key) / 2)
-        pooled = jnp.concatenate([hidden.max((2, 3)), hidden.mean((2, 3))], -1)
+        hidden = hidden.reshape(*ranked.shape, -1, hidden.shape[-1])
+        # The gradient of `max` is 0/0 where XLA computes `hidden` twice and rounds it differently.
+        largest = jnp.take_along_axis(hidden, hidden.argmax(2, keepdims=True), 2)[:, :, 0]
+        pooled = jnp.concatenate([largest, hidden.mean(2)], -1)
         return jnp.where(ranked > IMPOSSIBLE, ranked + self.verdict(pooled)[..., 0], IMPOSSIBLE)
 
     def cluster(

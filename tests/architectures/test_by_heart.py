@@ -29,6 +29,7 @@ def texts(document):
 
 
 @pytest.mark.parametrize(("architecture", "detector", "options"), LEARNERS)
+@pytest.mark.slow
 def test_a_tiny_set_is_learnt_by_heart(saved, stories, chains, architecture, detector, options):
     resolver = entcoref.load(saved(architecture, detector, **options), precision="f32")
     for gold_mentions in False, True:
@@ -39,6 +40,7 @@ def test_a_tiny_set_is_learnt_by_heart(saved, stories, chains, architecture, det
 
 
 @pytest.mark.parametrize("decoding", ["closest-first", "global"])
+@pytest.mark.slow
 def test_one_pair_classifier_serves_every_decoding(saved, stories, chains, tmp_path, decoding):
     folder = shutil.copytree(saved("mention-pair", "head"), tmp_path / "model")
     config = json.loads((folder / "config.json").read_text())
@@ -58,14 +60,16 @@ def test_string_match_links_what_is_spelt_alike(saved, stories):
     assert list(map(texts, resolver.pipe(stories))) == [[["Ada", "Ada"]], [["Tom", "Tom"]]]
 
 
+@pytest.mark.slow
 def test_the_guides_architecture_works_from_outside(saved, stories, chains, tmp_path, monkeypatch):
-    example = GUIDE.read_text(encoding="utf-8").split("```python")[1].split("```")[0]
+    example = GUIDE.read_text(encoding="utf-8").split("```python\n# bilinear.py")[1].split("```")[0]
     (tmp_path / "bilinear.py").write_text(example)
     monkeypatch.syspath_prepend(tmp_path)
     resolver = entcoref.load(saved("bilinear:Bilinear", "parse"), precision="f32")
     assert chains(resolver(stories[0])) == chains(stories[0])
 
 
+@pytest.mark.slow
 def test_entity_mean_streams_and_has_no_gru(saved, stories):
     folder = saved("entity-mean", "tagging")
     assert b"gru" not in (folder / "model.safetensors").read_bytes()[:8000]

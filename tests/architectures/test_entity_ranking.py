@@ -196,7 +196,11 @@ def test_pronouns_do_not_wash_out_a_name(ranker):
 
 
 def test_a_name_keeps_a_mention_from_an_entity_that_is_known_by_another(ranker):
-    parts = jnp.zeros((COUNT, 3), int).at[:, 0].set(jnp.array([7] * (COUNT - 1) + [8]))
+    parts = (
+        jnp.zeros((COUNT, 3), int)
+        .at[:, 0]
+        .set(jnp.array([key_of("ada")] * (COUNT - 1) + [key_of("bo")]))
+    )
     mentions = random_mentions(1)._replace(name=Name(parts, parts[:, 1], jnp.ones(COUNT)))
     memory, (fits, _) = dictated(ranker, mentions, choices_for([0] * COUNT))
     link = jnp.full(COUNT, IMPOSSIBLE).at[0].set(5.0)

@@ -95,6 +95,7 @@ def test_the_lstm_reads_both_ways_but_only_the_words_of_one_sentence():
 
 
 @pytest.mark.parametrize("classifier", ["svm", "forest"])
+@pytest.mark.slow
 def test_the_other_classifiers_learn_by_heart_too(stories, classifier):
     pytest.importorskip("sklearn")
     config = replace(SMALL, options={"classifier": classifier, "c": 100})

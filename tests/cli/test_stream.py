@@ -10,7 +10,6 @@ from entcoref.cli import stream as stream_command
 from entcoref.errors import StreamError
 from entcoref.locks import exclusive
 
-SLOW = pytest.mark.slow
 TEXT = "Zoë waited there for Charles. He read her notes twice.\r\n" * 12
 
 
@@ -65,10 +64,11 @@ def test_a_state_carries_over_an_input_that_ends_inside_a_character(stream, stat
     "stop",
     [
         signal.SIGTERM,
-        pytest.param(signal.SIGINT, marks=SLOW),
-        pytest.param(signal.SIGHUP, marks=SLOW),
+        signal.SIGINT,
+        signal.SIGHUP,
     ],
 )
+@pytest.mark.slow
 def test_events_come_live_and_a_signal_saves_the_state(
     start, command, stream, state, tiny_resolver, expected, stop
 ):
@@ -84,6 +84,7 @@ def test_events_come_live_and_a_signal_saves_the_state(
     assert [*map(json.loads, lines), *rest] == expected
 
 
+@pytest.mark.slow
 def test_a_line_can_be_decided_at_once_and_a_closed_pipe_ends_quietly(start, command):
     process = start(*command, "--flush-lines")
     process.stdin.write(b"Ada thanked him.\n")

@@ -38,6 +38,7 @@ def assert_same_losses(folder, model_folder):
             assert found[name] == pytest.approx(expected[name], rel=1e-3)
 
 
+@pytest.mark.slow
 def test_a_killed_run_ends_with_the_same_weights(start, command, out, model_folder, capsys):
     process = start(*command)
     while not (out / "checkpoint.safetensors").exists():
@@ -52,6 +53,7 @@ def test_a_killed_run_ends_with_the_same_weights(start, command, out, model_fold
         assert (out / name).read_bytes() == (model_folder / name).read_bytes()
 
 
+@pytest.mark.slow
 def test_four_devices_resume_one_devices_run_with_its_losses(
     start, command, out, trained, model_folder
 ):
@@ -70,6 +72,7 @@ def two_processes(start, command):
     return lambda: [start(*command, *hosts, each, **environment) for each in (0, 1)]
 
 
+@pytest.mark.slow
 def test_two_processes_save_when_one_is_preempted_and_give_the_losses_of_one(
     two_processes, command, out, trained, model_folder
 ):
@@ -88,6 +91,7 @@ def test_two_processes_save_when_one_is_preempted_and_give_the_losses_of_one(
     assert_same_losses(out, model_folder)
 
 
+@pytest.mark.slow
 def test_both_processes_end_when_their_folder_is_in_use(two_processes, out):
     out.mkdir()
     with exclusive(out / FOLDER_LOCK, "", TrainingError):

@@ -71,6 +71,7 @@ def test_a_document_comes_back_less_what_was_said_to_be_dropped(format, document
 
 @quick
 @given(documents())
+@pytest.mark.slow
 def test_udapi_reads_any_conllu_of_ours_as_we_do(document):
     theirs = pytest.importorskip("udapi").Document()
     text, _ = written([document], "conllu")

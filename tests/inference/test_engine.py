@@ -12,6 +12,7 @@ from entcoref.representation.mentions import Spans
 COMPILED = [(running, "embed"), (running, "_layer"), (engine, "_read_words"), (engine, "_decide")]
 
 
+@pytest.mark.slow
 def test_new_texts_compile_nothing_new(tiny_resolver):
     compiled = []
 
@@ -56,6 +57,7 @@ def test_attending_within_half_rows_changes_nothing(tiny_resolver, assert_same, 
     assert (2 * half, half) in lengths
 
 
+@pytest.mark.slow
 def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
     tiny_resolver, tales, assert_same, monkeypatch
 ):
@@ -77,6 +79,7 @@ def test_a_full_window_has_only_a_few_shapes():
 
 
 @pytest.mark.parametrize("lanes", [1, 4])
+@pytest.mark.slow
 def test_the_encoder_and_the_decoder_lower_for_tpu_and_cuda(
     tiny_resolver, tales, monkeypatch, lanes
 ):

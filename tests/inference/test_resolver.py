@@ -67,6 +67,7 @@ def test_any_order_of_words_gives_a_valid_result(tiny_resolver, words):
     assert_valid(tiny_resolver(" ".join(words)))
 
 
+@pytest.mark.slow
 def test_a_sentence_longer_than_a_window_is_read_to_its_end(tiny_resolver):
     document = tiny_resolver(Document.from_words([["Charles", "waited", "there"] * 70]))
     assert {m.head for m in mentions_of(document)} >= set(range(0, 210, 3))
@@ -108,6 +109,7 @@ def test_packing_and_batching_change_nothing(tiny_resolver, mixed, assert_same):
     assert_same(tiny_resolver.pipe(mixed), map(tiny_resolver, mixed))
 
 
+@pytest.mark.slow
 def test_several_lanes_change_nothing(tiny_resolver, mixed, assert_same):
     assert_same(Resolver(tiny_resolver._engine, lanes=4).pipe(mixed), map(tiny_resolver, mixed))
 

@@ -46,6 +46,7 @@ def test_a_stored_stream_goes_on_with_its_entities_and_its_half_word(folder):
     ]
 
 
+@pytest.mark.slow
 def test_a_stored_config_resumes_its_stored_checkpoint(folder, tmp_path):
     out = shutil.copytree(folder / "run", tmp_path / "run")
     config = read_config(folder / "config.toml", ["train.steps=151"])

@@ -34,7 +34,7 @@ def test_overrides_are_toml_or_else_plain_strings(config_file):
         ("encoder.trained_layers=3", "of only 2 layers"),
         ("encoder.context=33", "at most half"),
         ("model.mention_size=6", "multiple of 4"),
-        ("format_version=2", "format_version"),
+        ("format_version=99", "format_version"),
     ],
 )
 def test_a_wrong_setting_is_named(config_file, change, message):

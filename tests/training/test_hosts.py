@@ -70,6 +70,7 @@ except TrainingError as error:
 """
 
 
+@pytest.mark.slow
 def test_processes_stop_at_one_step_wait_for_a_slow_one_and_share_its_error():
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"

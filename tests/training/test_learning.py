@@ -14,6 +14,7 @@ def chains(document):
     return {frozenset(m.words for m in entity.mentions) for entity in document.entities}
 
 
+@pytest.mark.slow
 def test_a_tiny_set_is_learnt_by_heart(tiny_resolver, tales):
     key = list(tales.values())
     assert entcoref.score(key, list(tiny_resolver.pipe(key)), singletons=True).conll == 1
@@ -39,7 +40,7 @@ def test_two_mentions_can_share_a_head(tiny_resolver, tales):
 
 def test_a_corpus_without_heads_is_learnt(tiny_resolver, corpus_folder):
     (key,) = entcoref.read(corpus_folder / "en_plain-train.jsonlines")
-    assert chains(tiny_resolver(key, scheme="en_plain")) == chains(key)
+    assert chains(tiny_resolver(key, style="en_plain")) == chains(key)
 
 
 def test_every_trainable_parameter_moves(new_run, tmp_path):

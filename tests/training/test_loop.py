@@ -24,6 +24,7 @@ def weights(folder):
     return (folder / "model.safetensors").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_run_killed_in_the_middle_of_a_line_resumes_to_the_same_weights(
     new_run, stopped, model_folder
 ):
@@ -166,13 +167,13 @@ def test_fine_tuning_starts_from_a_model_and_learns_new_conventions(
         named_arrays(tiny_resolver._engine.model.network),
     )
     for name, array in theirs.items():
-        if name.endswith("marks.scheme"):  # the new scheme begins as the default one
+        if name.endswith("marks.style"):  # the new scheme begins as the default one
             np.testing.assert_array_equal(start[name][:4], np.asarray(array)[[0, 1, 2, 2]])
         else:
             np.testing.assert_array_equal(start[name], array)
     run.train()
     tuned = entcoref.load(tmp_path / "tuned", precision="f32")
-    assert tuned.schemes == (*tiny_resolver.schemes, "en_mine")
+    assert tuned.styles == (*tiny_resolver.styles, "en_mine")
     before, after = (
         entcoref.score([mine], [each(mine)], singletons=True) for each in (tiny_resolver, tuned)
     )

@@ -19,6 +19,7 @@ def journal(folder, first, count):
     return list(map(json.loads, lines))
 
 
+@pytest.mark.slow
 def test_accumulating_and_rematerialising_without_a_cache_give_the_same_losses(
     new_run, trained, model_folder, tmp_path
 ):
@@ -30,6 +31,7 @@ def test_accumulating_and_rematerialising_without_a_cache_give_the_same_losses(
         assert found == pytest.approx({name: expected[name] for name in found}, rel=0.02)
 
 
+@pytest.mark.slow
 def test_full_fine_tuning_in_bf16_learns_and_moves_every_layer(new_run, tmp_path):
     changes = "encoder.trained_layers=2", "encoder.lora_rank=0", "train.precision=bf16"
     run = new_run(tmp_path, *changes, "train.pieces=1", "train.average=0.9")
@@ -52,6 +54,7 @@ def test_the_step_is_compiled_once_for_all_batches(new_run, tmp_path):
 
 
 @pytest.mark.parametrize("precision", ["bf16", "f32"])
+@pytest.mark.slow
 def test_the_step_lowers_for_tpu_and_cuda(new_run, tmp_path, monkeypatch, precision):
     def export(*arguments, train, **settings):
         monkeypatch.setattr(jax, "default_backend", lambda: "gpu")
