@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from math import ceil
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 from entcoref.document import Document, Sentence, Word
 from entcoref.errors import FormatError, StreamError
 from entcoref.lexicon.normal import INVISIBLE
-from entcoref.segmentation import sentences, typesetting
+from entcoref.segmentation import sentences, turns, typesetting
 from entcoref.segmentation.languages import base_language, guess_language
 from entcoref.segmentation.prose import Prose
 from entcoref.segmentation.sentences import Ending
@@ -34,6 +35,8 @@ _RUN = re.compile(f"[^{_SPACE}{INVISIBLE}。！？]{_INSIDE}*(?:{_STOP})?|{_STOP
 _UNBROKEN = re.compile(f"{_INSIDE}+")
 _LINE_END = r"(?:\r\n?+|[\n\x85\u2028])"
 _BLANK_LINE = re.compile(rf"{_LINE_END}[^\r\n\x85\u2028]*+{_LINE_END}|\u2029")
+_NEW_LINE = re.compile(_LINE_END)
+_SHORT_LINE = 40  # characters; text is seldom wrapped as narrowly as this
 _HYPHENS = "-\u2010\xad"
 _DIVIDED = re.compile(rf"[\w\u0300-\u036f][{_HYPHENS}]\w")
 _WRAP = re.compile(rf"[ \t]*{_LINE_END}[ \t]*")
@@ -60,6 +63,8 @@ class Segmenter:
         self.language = base_language(language)
         self._guess: str | None = None  # the last sentence's language, where none was given
         self._new_paragraph = True
+        self._new_line = False  # whether `_text` begins a line
+        self._speaker = ""  # the name in the label that began this paragraph
         self._text = ""  # what has not been given out; `_offset` is its place in the stream
         self._offset = 0
         self._read = 0  # the end of the last run that was taken, in the stream
@@ -88,6 +93,8 @@ class Segmenter:
             "language": self.language,
             "guess": self._guess,
             "new_paragraph": self._new_paragraph,
+            "new_line": self._new_line,
+            "speaker": self._speaker,
             "offset": self._offset,
             "text": "".join([self._text, *self._held]),
         }
@@ -95,19 +102,26 @@ class Segmenter:
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Segmenter:
         """Go on where the segmenter that gave `state` stopped."""
-        match state:
+        match {"new_line": False, "speaker": "", **state} if isinstance(state, Mapping) else None:
             case {
                 "language": str() | None as language,
                 "guess": str() | None as guess,
                 "new_paragraph": bool(new_paragraph),
+                "new_line": bool(new_line),
+                "speaker": str(speaker),
                 "offset": int(offset),
                 "text": str(text),
             } if offset >= 0:
                 segmenter = cls(language)
                 segmenter._guess, segmenter._new_paragraph = guess, new_paragraph
+                segmenter._new_line, segmenter._speaker = new_line, speaker
                 segmenter._offset = segmenter._read = offset
+                unread = deepcopy(segmenter)
                 if not segmenter.feed(text):  # undecided text decides nothing when read again
                     return segmenter
+                if segmenter._speaker:  # unless a version that knew no turns saved it
+                    unread._text = text
+                    return unread
         raise StreamError("the saved state of the text is damaged")
 
     def _scan(self, chunk: str, final: bool) -> list[Passage]:
@@ -145,8 +159,9 @@ class Segmenter:
         if not self._runs and self._new_paragraph:  # more white space can change nothing
             at = len(text) - len(unfinished)
         self._read = offset + at
-        self._offset = self._starts[0] if self._runs else self._read
-        self._text = text[self._offset - offset :]
+        kept = self._starts[0] if self._runs else self._read
+        self._new_line = self._begins_line(kept)
+        self._offset, self._text = kept, text[kept - offset :]
         return passages
 
     def _turn_page(self, at: int, end: int, final: bool) -> int | None:
@@ -172,7 +187,7 @@ class Segmenter:
         if len(gap) <= MAX_GAP and not _BLANK_LINE.search(gap):
             return []
         passages = self._give(len(self._runs))
-        self._new_paragraph = True
+        self._new_paragraph, self._speaker = True, ""
         return passages
 
     def _take(self, run: str, start: int, passages: list[Passage]) -> None:
@@ -189,10 +204,53 @@ class Segmenter:
                 self._stop += 1
         runs.append(run)
         self._starts.append(start)
+        if run.rstrip("*_").endswith((":", ">")):
+            passages += self._begin_turn()
         if sentences.may_end_sentence(run) and (ending := sentences.ending_of(run, len(runs) == 1)):
             self._ending, self._stop = ending, len(runs)
         if len(runs) >= MAX_WORDS or start + len(run) - self._starts[0] > MAX_SENTENCE:
             passages += self._give(len(runs))
+
+    def _begin_turn(self) -> list[Passage]:
+        """Begin a paragraph at this line, if all of it so far is a speaker's label."""
+        first = self._line_before(len(self._runs), turns.MAX_LABEL)
+        if first is None:
+            return []
+        words = split_sentence(self._runs[first:], self._starts[first:], "en")
+        label = turns.leading_label(words)
+        if not label or label.speech < len(words):
+            return []
+        name = " ".join(word.text for word in words[label.first : label.stop])
+        is_bare = label.stop - label.first + 1 == len(words) and not re.search(r"[\d_]", name)
+        if is_bare and self._may_be_wrapped(first, name):
+            return []
+        passages = self._give(first)
+        self._new_paragraph, self._speaker = True, name
+        return passages
+
+    def _may_be_wrapped(self, first: int, name: str) -> bool:
+        """Whether a word and a colon may begin a line, at run `first`, only because of wrapping."""
+        if not first and (self._new_paragraph or not name.islower()):
+            return False
+        if self._speaker and (self._speaker.islower() or not name.islower()):
+            return False
+        above = self._line_before(first, _SHORT_LINE)
+        if above is None or (name.islower() and not self._speaker):
+            return True
+        return len(" ".join(self._runs[above:first])) + len(name) > _SHORT_LINE
+
+    def _line_before(self, stop: int, reach: int) -> int | None:
+        """The last of the `reach` runs before `stop` that begins a line."""
+        for at in reversed(range(max(stop - reach, 0), stop)):
+            if (not at and self._new_paragraph) or self._begins_line(self._starts[at]):
+                return at
+        return None
+
+    def _begins_line(self, start: int) -> bool:
+        at = start - self._offset
+        before = self._text[max(at - MAX_GAP, 0) : at]
+        gap = before[len(before.rstrip()) :]
+        return bool(_NEW_LINE.search(gap)) or (len(gap) == at and self._new_line)
 
     def _give(self, count: int) -> list[Passage]:
         """Make a sentence of the first `count` runs."""

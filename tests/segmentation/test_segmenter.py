@@ -124,6 +124,7 @@ PIECES = [
     *"aZé.!?\"'’“«»()-_,1。」他\u0301\u200b\u200d\ud800\u2029\x00Ⓐ",
     *["\r", "\n", " ", " ", ". ", "-\n", "Mr.", "U.S. ", "The ", "du ", "le ", "al ", "y ", "n't"],
     *["\n\n", "\n\n12\n\n", "\f", "\xad\n"],
+    *["\nAda: ", "\nada: ", "\n[1:21] ", "\n<ada> ", "Ada", ": "],
     *["[1] ", "No. ", " " * (MAX_GAP - 1), "so " * (MAX_WORDS - 2)],
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
