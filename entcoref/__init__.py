@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from entcoref import forks  # noqa: F401  (it must see every fork)
-from entcoref.document import Document, Entity, Mention, Sentence, Word
+from entcoref.document import Document, Entity, Mention, Quotation, Sentence, Word
 from entcoref.errors import EntcorefError, EntcorefWarning
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = [
     "EntcorefWarning",
     "Entity",
     "Mention",
+    "Quotation",
     "Resolver",
     "Sentence",
     "Stream",

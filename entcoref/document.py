@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
@@ -72,6 +72,8 @@ class Entity:
     mentions: tuple[Mention, ...]
     type: str | None = None
     link: str | None = None
+    # What a plural with split antecedents stands for. Comparing or showing them could never end.
+    members: tuple[Entity, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def representative(self) -> Mention:
@@ -82,10 +84,17 @@ class Entity:
 
     @property
     def name(self) -> str:
-        """The words of the representative mention, on one line."""
-        from entcoref.naming import wording
+        """The words of the representative mention on one line; of a name, the bare name."""
+        from entcoref.naming import name
 
-        return " ".join(wording(self.representative).split())
+        return name(self)
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """Its names as written, commonest first."""
+        from entcoref.naming import aliases
+
+        return aliases(self)
 
     @property
     def gender(self) -> str | None:
@@ -100,6 +109,32 @@ class Entity:
         from entcoref.naming import animacy
 
         return animacy(self)
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Quotation:
+    """Speech, with its quotation marks. `text` is `Document.text[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+    speaker: Entity | None = None
+    addressee: Entity | None = None
+    score: float | None = None
+
+    def _values(self) -> dict[str, Any]:
+        """With ids for the entities: a novel's speaker has thousands of mentions."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {key: each.id if isinstance(each, Entity) else each for key, each in values.items()}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Quotation) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end))
+
+    def __repr__(self) -> str:
+        return f"Quotation({', '.join(f'{key}={each!r}' for key, each in self._values().items())})"
 
 
 @dataclass(frozen=True)
@@ -117,6 +152,7 @@ class Document:
     source: Any = field(default=None, compare=False, repr=False)
     # The input record's other fields.
     meta: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    quotations: tuple[Quotation, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         _expect(self.text, str, "a document's text must be a string")
@@ -125,12 +161,43 @@ class Document:
         _expect(self.meta, Mapping, "meta must be a dict")
         if not isinstance(self.id, str):
             object.__setattr__(self, "id", "document" if self.id is None else str(self.id))
-        for name, kind in ("words", Word), ("sentences", Sentence), ("entities", Entity):
+        kinds = {"words": Word, "sentences": Sentence, "entities": Entity, "quotations": Quotation}
+        for name, kind in kinds.items():
             rule = f"{name} must be {kind.__name__} objects (Document.from_words takes strings)"
             items = tuple(_expect(getattr(self, name), Iterable, rule))
             if items:  # the first stands for all: a long document is copied often
                 _expect(items[0], kind, rule)
             object.__setattr__(self, name, items)
+        self._rebind()
+
+    def _rebind(self) -> None:
+        """Point members, speakers and addressees at whichever entity has their first mention.
+
+        It is done here so that no way of copying a document with other entities can forget it.
+        """
+        named = [member for entity in self.entities for member in entity.members]
+        named += [each for q in self.quotations for each in (q.speaker, q.addressee) if each]
+        if not named or {*map(id, named)} <= {*map(id, self.entities)}:
+            return
+        entities = tuple(replace(each) if each.members else each for each in self.entities)
+        holders = {key: e for e in reversed(entities) for m in e.mentions for key in _keys(m, e)}
+
+        def holder(old: Entity) -> Entity | None:
+            keys = _keys(old.mentions[0], old)[:2] if old.mentions else ()
+            return next((holders[key] for key in keys if key in holders), None)
+
+        now = {key: holder(old) for key, old in {id(each): each for each in named}.items()}
+        for entity in entities:
+            if entity.members:  # our own copy, filled in place since members may have members
+                found = (now[id(each)] for each in entity.members)
+                members = {id(each): each for each in found if each and each is not entity}
+                object.__setattr__(entity, "members", tuple(members.values()))
+        quotations = (
+            replace(each, speaker=now.get(id(each.speaker)), addressee=now.get(id(each.addressee)))
+            for each in self.quotations
+        )
+        object.__setattr__(self, "entities", entities)
+        object.__setattr__(self, "quotations", tuple(quotations))
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Document:
@@ -221,6 +288,12 @@ class Document:
 def text_order(mention: Mention) -> tuple[int, int, int]:
     """Sort mentions by where they begin, an outer one before those inside it."""
     return mention.start, mention.words[0] if mention.words else 0, -mention.end
+
+
+def _keys(mention: Mention, entity: Entity) -> tuple[tuple[object, ...], ...]:
+    """Two entities may share a span, and a mention may have been given its words since."""
+    place = mention.start, mention.end
+    return (*place, mention.words, entity.id), (*place, mention.words), (*place, ())
 
 
 def _speaker(value: object) -> str | None:

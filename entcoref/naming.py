@@ -8,7 +8,7 @@ from itertools import dropwhile
 from typing import Literal
 
 from entcoref.document import Document, Entity, Kind, Mention
-from entcoref.lexicon import pronouns, word_set
+from entcoref.lexicon import listed, pronouns, word_set
 from entcoref.lexicon.normal import normal_form
 from entcoref.lexicon.pronouns import Gender, spelling
 from entcoref.lexicon.titles import SURE_TITLES
@@ -22,7 +22,14 @@ _CANDIDATES = 50  # the commonest spellings of a name that are compared with eac
 
 _PARTICLES = word_set("the of de du des del la le el van von der den di da bin al y & for upon")
 _TITLES = SURE_TITLES | {"the", "m"}
-_POSSESSIVE = re.compile(r"(?: ?'s|(?<=s) ?')$", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"(?: ?['’]s|(?<=s) ?['’])$", re.IGNORECASE)
+_ITALICS = re.compile(r"(?<!\w)_(?!_)|(?<!_)_(?!\w)")
+# A turn's colon, or a clause: not the rest of *Paris, Texas* or of *Ada, Tom, and Sam*.
+_AFTER_A_NAME = re.compile(
+    r" ?[,:]$|(?: ?[,;—] ?| - )(?=[a-z])(?!and |n?or )| (?:who|whose|which) "
+)
+_ENDEARMENTS = listed("endearments")  # no part of a person's name, even with a capital
+_EPITHETS = listed("epithets")  # but these may be: *Little Dorrit*
 _CLAUSE = re.compile(r"[,;:(—–!?]|--| (?:who|whom|whose|which|that|where|qui|que|dont) ")
 _OPENING_ARTICLES = word_set("a an the this that these those my your his her its our their un une")
 
@@ -50,6 +57,61 @@ def representative(mentions: Sequence[Mention]) -> Mention:
     if "nominal" in by_kind:
         return min(by_kind["nominal"], key=lambda mention: _flaws(normal_form(wording(mention))))
     return by_kind.get("pronoun", mentions)[0]
+
+
+def name(entity: Entity) -> str:
+    """The bare name in the representative or in another mention; or else the representative."""
+    best, names = entity.representative, _names(entity)
+    commonest = (each for each, _ in Counter(names.values()).most_common(1))
+    return names.get(id(best)) or next(commonest, " ".join(wording(best).split()))
+
+
+def aliases(entity: Entity) -> tuple[str, ...]:
+    """The bare names, commonest first."""
+    return tuple(each for each, _ in Counter(_names(entity).values()).most_common())
+
+
+def _names(entity: Entity) -> dict[int, str]:
+    """The bare name in each mention that has one, by the mention's `id`."""
+    may_be_person = not entity.type or animacy(entity) == "animate"
+    names = {}
+    for mention in entity.mentions:
+        if (kind := kind_of(mention)) not in ("name", "nominal"):
+            continue
+        text = _ITALICS.sub("", " ".join(wording(mention).split())).removeprefix(", ")
+        if text.partition(",")[0].lower() in _ENDEARMENTS:  # *Oh, my dear Jane* has no clause
+            text = text.replace(",", "", 1)
+        text = bare = _AFTER_A_NAME.split(text, maxsplit=1)[0] or text
+        if may_be_person and mention.number != "plural":
+            bare = _without_address(text, is_person=kind == "name" and bool(entity.type))
+        if bare and (kind == "name" or bare != text):
+            names[id(mention)] = bare
+    # The mark is the name's own if a thing is always *Macy's*.
+    if may_be_person or len(names) < 2 or not all(map(_POSSESSIVE.search, names.values())):
+        names = {key: _POSSESSIVE.sub("", text) or text for key, text in names.items()}
+    # Capitals that come of a heading, a turn's label or a shout make no other name.
+    usual = {text.upper(): text for text in reversed(names.values()) if not text.isupper()}
+    return {key: usual.get(text, text) for key, text in names.items()}
+
+
+def _without_address(text: str, is_person: bool = False) -> str:
+    """*Jane* of *Oh, my dear Jane*; and of *her cousin Jane*, if that is known to be her name."""
+    words = text.split()
+    keys = [word.lower().rstrip(",!") for word in words]
+    count = 0
+    for word, key in zip(words[:-1], keys, strict=False):
+        describes = is_person and word[0].islower() and (key == "the" or key not in _PARTICLES)
+        if not (describes or key in _ENDEARMENTS or key in _EPITHETS):
+            break
+        count += 1
+    if _ENDEARMENTS.isdisjoint(keys[:count]):
+        # Not *Little Dorrit*, *the Doctor* or *my Toyota*.
+        modifiers = (word for word in words[:count] if word not in _OPENING_ARTICLES)
+        count *= any(map(str.islower, modifiers))
+    rest = words[count:]
+    is_name = count and _is_bare_name(rest) and keys[count] not in ("of", "for")
+    is_title = len(rest) == 1 and keys[-1] in _TITLES  # my dear Sir
+    return " ".join(rest) if is_name and not is_title else text
 
 
 def kind_of(mention: Mention) -> Kind:
@@ -91,7 +153,7 @@ def _pronouns(mentions: Sequence[Mention]) -> list[str]:
 
 def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     """The name that the most mentions are a part of, so that one wrong link cannot win."""
-    texts = [normal_form(wording(mention)) for mention in mentions]
+    texts = [normal_form(wording(mention)).removesuffix(":") for mention in mentions]
     counts = Counter(texts)
     common = dict(counts.most_common(_CANDIDATES))
     words = {text: re.findall(r"\w+", _POSSESSIVE.sub("", text).lower()) for text in common}
@@ -100,6 +162,7 @@ def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
     spellings = set(stems.values())
     bare = {text: _is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}
+    bare = {text: bare[text] and _without_address(text) == text for text in common}
     # *Mrs. Bennet* is more than *Bennet*.
     titled = [text for text in common if len(parts[text]) == 1 and " " in stems[text]]
 
@@ -113,9 +176,12 @@ def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     # Of *Tom Cruise* and *Actor Tom Cruise*, the whole name is the one that is in common use.
     rivals = [text for text in common if len(parts[text]) > 1 and parts[text] < parts[fullest]]
     # A family shares its surname, so one stray *Elizabeth Bennet* must not rename *Mr. Bennet*.
-    rivals += [text for text in titled if counts[text] >= _USUAL * counts[fullest]]
+    first = sum(count for text, count in common.items() if words[text][:1] == words[fullest][:1])
+    rivals += [text for text in titled if counts[text] >= _USUAL * first]
     whole = [text for text in rivals if bare[text] and not any(_flaws(text))]
-    return mentions[texts.index(max([fullest, *whole], key=counts.__getitem__))]
+    best = max([fullest, *whole], key=counts.__getitem__)
+    found = (mention for mention, text in zip(mentions, texts, strict=True) if text == best)
+    return min(found, key=lambda mention: wording(mention).strip("_:") != wording(mention))
 
 
 def _mid_sentence(name: str, spellings: set[str]) -> str:

@@ -91,3 +91,59 @@ def test_animacy_comes_from_the_type_or_else_the_pronouns(texts, type, expected)
 def test_a_name_holds_only_its_words(text, words):
     document = segment(Document(text))
     assert Entity(0, (document.mention(words), document.mention([3]))).name == "Mary Somerville"
+
+
+@pytest.mark.parametrize("kind", [None, "name"])
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["Poor Ada"], "Ada"),
+        (["dearest Ada"], "Ada"),
+        (["Oh, my dear Ada", "Oh Ada"], "Ada"),
+        (["MY DEAR ADA", "poor little Ada"], "Ada"),
+        (["Poor Ada", "Poor Ada", "Ada"], "Ada"),
+        (["Ada’s"], "Ada"),
+        (["_Ada_'s", "_Ada_"], "Ada"),
+        (["ADA:", "ADA:", "Ada"], "Ada"),
+        (["Ada:"], "Ada"),
+        (["Ada, who wrote it"], "Ada"),
+        (["poor Mr.\nO’Hara's"], "Mr. O’Hara"),
+        (["Little Dorrit"], "Little Dorrit"),
+        (["the Gardiners"], "the Gardiners"),
+        (["Paris, Texas"], "Paris, Texas"),
+    ],
+)
+def test_an_entity_is_called_by_its_bare_name(texts, kind, expected):
+    entity = Entity(0, mentions(*texts, kind=kind))
+    assert (entity.name, entity.aliases) == (expected, (expected,))
+
+
+@pytest.mark.parametrize(
+    ("texts", "type", "expected"),
+    [
+        (["her cousin Ada"], "person", "Ada"),
+        (["van Gogh"], "person", "van Gogh"),
+        (["my dear Sir"], "person", "my dear Sir"),
+        (["Poor Law"], "abstract", "Poor Law"),
+        (["northern England"], "place", "northern England"),
+        (["Macy's", "Macy's"], "organization", "Macy's"),
+        (["Corvo's"], "organization", "Corvo"),
+    ],
+)
+def test_what_is_part_of_a_name_depends_on_the_type(texts, type, expected):
+    assert Entity(0, mentions(*texts, kind="name"), type).name == expected
+
+
+def test_aliases_are_the_names_alone_and_the_commonest_comes_first():
+    entity = Entity(0, mentions("Ada Byron", "she", "the poor girl", "Ada", "Ada's", "Miss Byron"))
+    assert entity.aliases == ("Ada", "Ada Byron", "Miss Byron")
+    assert Entity(0, mentions("the baker", "she")).aliases == Entity(0, ()).aliases == ()
+
+
+def test_the_representative_is_a_clean_mention_where_there_is_one():
+    assert representative(mentions("Poor Ada", "_Ada_", "Ada:", "Ada")).text == "Ada"
+
+
+def test_a_rare_titled_name_does_not_outweigh_the_given_name_in_daily_use():
+    texts = ["Nora"] * 20 + ["Nora Holt"] + ["Mrs. Vane"] * 3
+    assert representative(mentions(*texts, kind="name")).text == "Nora Holt"

@@ -1,8 +1,9 @@
 """Carrying a response that was resolved from raw text over to the words of its key."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from entcoref.document import Document, Mention, Sentence, Syntax, Word
 from entcoref.errors import ScoreError
@@ -60,10 +61,22 @@ def project(response: Document, key: Document) -> Document:
         return replace(mention, **{name: getattr(new, name) for name in _PLACE})
 
     moved = map(move, mentions, landed, heads)
-    return result.with_entities(
-        replace(entity, mentions=tuple(next(moved) for _ in entity.mentions))
-        for entity in response.entities
+    result = _with_mentions(result, response, moved)
+    return result.with_entities(result.entities)
+
+
+def _with_mentions(target: Document, response: Document, mentions: Iterator[Mention]) -> Document:
+    """`target` with the response's entities and quotations, and these in place of its mentions."""
+    moved = [
+        replace(e, mentions=tuple(islice(mentions, len(e.mentions)))) for e in response.entities
+    ]
+    new = dict(zip(map(id, response.entities), moved, strict=True))
+    entities = (replace(e, members=tuple(new[id(m)] for m in e.members)) for e in moved)
+    quotations = (
+        replace(each, speaker=new.get(id(each.speaker)), addressee=new.get(id(each.addressee)))
+        for each in response.quotations
     )
+    return replace(target, entities=tuple(entities), quotations=tuple(quotations))
 
 
 class _Grid:
@@ -132,5 +145,5 @@ def _with_a_word_per_mention(response: Document) -> Document:
         words.append(Word(mention.text, mention.start, mention.end, mention.start == mention.end))
         return replace(mention, words=(len(words) - 1,), head=None)
 
-    entities = [replace(e, mentions=tuple(map(worded, e.mentions))) for e in response.entities]
-    return replace(response, words=tuple(words), entities=tuple(entities))
+    mentions = [worded(mention) for entity in response.entities for mention in entity.mentions]
+    return _with_mentions(replace(response, words=tuple(words)), response, iter(mentions))

@@ -50,6 +50,6 @@ def stretch(document: Document, first: int, stop: int) -> Document:
             for each in entity.mentions
             if low <= each.words[0] and each.words[-1] < high
         )
-        return replace(entity, mentions=mentions)
+        return replace(entity, mentions=mentions, members=())
 
     return piece.with_entities(map(moved, document.entities))

@@ -22,7 +22,12 @@ class Span(NamedTuple):
     attributes: Mapping[str, str] | None = None
 
 
-def annotate(document: Document, spans: Iterable[Span], origin: Origin) -> Document:
+def annotate(
+    document: Document,
+    spans: Iterable[Span],
+    origin: Origin,
+    members: Mapping[Hashable, Sequence[Hashable]] | None = None,
+) -> Document:
     """Give a document the entities of these spans, numbered in order of first mention."""
     words = document.words
     sentence_of = [
@@ -51,8 +56,11 @@ def annotate(document: Document, spans: Iterable[Span], origin: Origin) -> Docum
     for found in mentions.values():
         found.sort(key=text_order)
     labels = sorted(mentions, key=lambda label: text_order(mentions[label][0]))
-    entities = (Entity(n, tuple(mentions[each]), types.get(each)) for n, each in enumerate(labels))
-    return replace(document, entities=tuple(entities))
+    entities = {x: Entity(n, tuple(mentions[x]), types.get(x)) for n, x in enumerate(labels)}
+    for label, parts in (members or {}).items():
+        found = tuple(entities[part] for part in dict.fromkeys(parts))
+        entities[label] = replace(entities[label], members=found)
+    return replace(document, entities=tuple(entities.values()))
 
 
 def extent(words: Sequence[Word], indices: Sequence[int]) -> tuple[int, int]:

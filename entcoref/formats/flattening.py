@@ -36,4 +36,5 @@ def flatten(document: Document, losses: Losses) -> Flat:
         losses.add("head(s)", sum(each.mention.head is not None for each in mentions))
         losses.add("entity type(s)", sum(bool(entity.type) for entity in document.entities))
         losses.add_links(document)
+    losses.add_relations(document)
     return Flat(sentences, speakers, mentions)

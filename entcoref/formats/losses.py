@@ -21,7 +21,7 @@ class Losses:
             self._counts[what] += count
 
     def add_links(self, document: Document) -> None:
-        """Count the Bridge and SplitAnte links of a document whose annotation is as it was read.
+        """Count the Bridge links of a document whose annotation is as it was read.
 
         Also count its record's other fields, in a format that has no place for them.
         """
@@ -29,8 +29,13 @@ class Losses:
             self.add("other field(s) of a record", len(document.meta))
         source = document.source
         if isinstance(source, Source) and source.is_unchanged_in(document):
-            for key, count in source.links():
-                self.add(f"{key} link(s)", count)
+            self.add("Bridge link(s)", source.bridges())
+
+    def add_relations(self, document: Document) -> None:
+        """Count the quotations, and the members in a format that has no SplitAnte."""
+        self.add("quotation(s)", len(document.quotations))
+        if self._format != "conllu":
+            self.add("SplitAnte link(s)", sum(len(each.members) for each in document.entities))
 
     def report(self) -> None:
         if self._counts:

@@ -91,11 +91,18 @@ class Source:
         return words is self.words or [w.text for w in words] == [w.text for w in self.words]
 
     def is_unchanged_in(self, document: Document) -> bool:
-        return document.entities == self.entities and self.has_words_of(document.words)
+        if document.entities != self.entities:
+            return False
+        same_members = _member_ids(document.entities) == _member_ids(self.entities)
+        return same_members and self.has_words_of(document.words)
 
-    def links(self) -> Iterator[tuple[str, int]]:
-        """The kind and number of links between entities that only the file holds."""
-        return iter(())
+    def bridges(self) -> int:
+        """The number of Bridge links, which only the file holds."""
+        return 0
+
+
+def _member_ids(entities: Sequence[Entity]) -> list[list[int]]:
+    return [[member.id for member in entity.members] for entity in entities]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def merge_linked(document: Document, scores: Mapping[int, float]) -> Document:
         first = min(group, key=lambda entity: text_order(entity.mentions[0]))
         mentions = tuple(mention for entity in group for mention in entity.mentions)
         type = next((entity.type for entity in group if entity.type), None)
-        result.append(Entity(first.id, mentions, type, first.link))
+        members = tuple(member for entity in group for member in entity.members)
+        result.append(Entity(first.id, mentions, type, first.link, members))
     return document.with_entities(result)
 
 

@@ -35,7 +35,7 @@ def test_a_file_can_be_converted_onto_itself(convert, tmp_path):
 def test_a_pipe_gets_json_and_the_warning_goes_to_standard_error(convert):
     status, output, errors = convert(TOY)
     assert (status, ids(output)) == (0, ["mercado", "perros"])
-    assert "warning: dropped what json cannot hold: 2 SplitAnte links, 1 Bridge link" in errors
+    assert "warning: dropped what json cannot hold: 1 Bridge link" in errors
 
 
 def test_options_override_both_extensions(convert, tmp_path):

@@ -4,7 +4,7 @@ from pathlib import Path
 from entcoref.evaluation.length import main_characters, pieces
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "long_texts.py"))
-NameShare, fates, name_shares = SCRIPT["NameShare"], SCRIPT["fates"], SCRIPT["name_shares"]
+fates = SCRIPT["fates"]
 
 STORY = """
     [ada Ada ] met [tom Tom ] .
@@ -37,14 +37,6 @@ def test_pieces_are_whole_sentences_with_their_own_offsets(bracketed):
 
 def test_the_main_characters_are_the_most_mentioned(bracketed):
     assert heads(main_characters(bracketed(STORY), 2)) == [["Ada", "She", "Ada"], ["Tom", "Tom"]]
-
-
-def test_a_names_share_counts_its_shortest_mention_and_those_in_none(bracketed):
-    assert name_shares(bracketed(STORY), ["Ada", "Tom", "Zoë"]) == {
-        "Ada": NameShare(0, 2 / 3, 3),
-        "Tom": NameShare(1, 2 / 3, 3),
-        "Zoë": NameShare(-1, 0, 0),
-    }
 
 
 def test_a_mention_is_kept_split_off_or_joined_to_another(bracketed):

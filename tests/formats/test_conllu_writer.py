@@ -68,7 +68,7 @@ def test_a_later_document_written_alone_takes_its_declaration_along(toy, out, va
 
 def test_entity_ids_of_two_files_are_kept_apart(toy, out):
     udapi = pytest.importorskip("udapi")
-    with pytest.warns(EntcorefWarning, match="2 SplitAnte links, 1 Bridge link"):
+    with pytest.warns(EntcorefWarning, match="hold: 1 Bridge link$"):
         write([*read(toy), *read(toy)], out)
     theirs = udapi.Document()
     theirs.from_conllu_string(out.read_text(encoding="utf-8"))

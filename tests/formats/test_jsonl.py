@@ -108,7 +108,7 @@ def test_a_broken_mention_is_an_error_or_if_lenient_skipped(mention, cause):
         ('{"body": "a"}', '"text" should be a string, but is missing'),
         (r'{"text": "\ud83d"}', '"text" holds .* half of a character'),
         ('{"sentences": [["a"]]}', ".*try --input-format e2e"),
-        ('{"text": "a", "format_version": 2}', "written by a newer entcoref"),
+        ('{"text": "a", "format_version": 3}', "written by a newer entcoref"),
     ],
 )
 def test_a_broken_line_is_named_with_its_cause(line, cause):

@@ -69,7 +69,8 @@ def test_other_fields_come_out_again_and_survive_a_second_reading():
     document = Document.from_dict({"text": "Hi", **others})
     assert document.meta == others
     assert document.to_dict() == {
-        **{"id": "document", "text": "Hi", "entities": [], "format_version": 1, "url": None},
+        **{"id": "document", "text": "Hi", "entities": [], "quotations": []},
+        **{"format_version": 2, "url": None},
         **{"input_input_entities": {"tags": []}, "input_entities": 1, "input_quotations": ["q"]},
     }
     assert Document.from_dict(document.to_dict()).to_dict() == document.to_dict()

@@ -1,7 +1,7 @@
 """Reading CoNLL-U, a document at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -31,11 +31,10 @@ class ConlluSource(Source):
     labels: frozenset[str]  # the entity ids
     origin: Origin
 
-    def links(self) -> Iterator[tuple[str, int]]:
-        for row in (row for block in self.blocks for row in block.rows if "<" in row):
-            for item in row.rpartition("\t")[2].split("|"):
-                if (key := item.partition("=")[0]) in ("Bridge", "SplitAnte"):
-                    yield key, item.count("<")
+    def bridges(self) -> int:
+        rows = (row for block in self.blocks for row in block.rows if "Bridge=" in row)
+        items = (item for row in rows for item in row.rpartition("\t")[2].split("|"))
+        return sum(item.count("<") for item in items if item.startswith("Bridge="))
 
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
@@ -103,6 +102,7 @@ class _Builder:
         self._length = 0
         self._gap = ""  # what will stand between the text so far and the next token
         self._brackets: BracketReader | None = None
+        self._splits: list[tuple[str, int]] = []  # such as e2<e1, and its line
 
     def add(self, block: Block, line: int) -> None:
         self.blocks.append(block)
@@ -127,11 +127,22 @@ class _Builder:
         spans = self._brackets.spans if self._brackets else []
         text, sentences = "".join(self._pieces), tuple(self._sentences)
         document = Document(text, self._id, words, sentences, (), origin.language, self._genre)
-        document = annotate(document, spans, origin)
-        intact = document.entities if origin.skipped == self._skipped_before else None
         labels = frozenset(str(span.label) for span in spans)
+        document = annotate(document, spans, origin, self._members(labels))
+        intact = document.entities if origin.skipped == self._skipped_before else None
         source = ConlluSource(words, intact, self.blocks, self.fields, labels, origin)
         return replace(document, source=source)
+
+    def _members(self, labels: frozenset[str]) -> dict[Hashable, list[str]]:
+        members: dict[Hashable, list[str]] = {}
+        for link, line in self._splits:
+            member, _, whole = link.partition("<")
+            if member in labels and whole in labels and member != whole:
+                members.setdefault(whole, []).append(member)
+            else:
+                cause = f"SplitAnte {quote(link)} does not link two entities of the document"
+                self._origin.warn(line, f"{cause}; ignored")
+        return members
 
     def _indices(self, rows: list[list[str]], line: int) -> dict[str, int | None]:
         """Check the shape of a sentence, and give each ID its place among the document's words."""
@@ -188,7 +199,7 @@ class _Builder:
                 while unplaced:
                     index = unplaced.pop()
                     words[index] = words[index]._replace(start=start, end=start)
-            if "Entity=" in misc:
+            if "Entity=" in misc or "Split" in misc:
                 self._read_brackets(misc, line + at)
             syntax = _new(Syntax, (lemma, upos, feats, parent, deprel, edges))
             words.append(_new(Word, (form, start, end, empty, syntax, name)))
@@ -208,6 +219,8 @@ class _Builder:
             if item.startswith("Entity="):
                 self._brackets = self._brackets or self._bracket_reader(line)
                 self._brackets.read(item[7:], len(self._words), line)
+            elif item.startswith(("SplitAnte=", "Split=")):  # the second is GUM's older name
+                self._splits += [(link, line) for link in item.partition("=")[2].split(",")]
 
     def _bracket_reader(self, line: int) -> BracketReader:
         if self.fields is None:

@@ -51,6 +51,7 @@ class _File:
 
     def blocks(self, document: Document) -> list[Block]:
         source = document.source
+        self.losses.add_relations(document)
         if isinstance(source, ConlluSource) and self._takes_as_read(document, source):
             blocks = self._as_read(source)
         else:
@@ -111,14 +112,39 @@ class _File:
         if self._fields is None or declared or not isinstance(source, ConlluSource):
             self._fields = self._fields or _fields_for(document)
             blocks = _declaring(self._fields, blocks)
-        marks = brackets_by_word(self._brackets(document, self._fields))
+        firsts: dict[int, tuple[str, int]] = {}
+        marks = brackets_by_word(self._brackets(document, self._fields, firsts))
+        items = {
+            word: ["Entity=" + "".join(brackets)] for word, brackets in marks.items() if brackets
+        }
+        for word, links in self._split_antecedents(document, firsts).items():
+            items[word].append("SplitAnte=" + ",".join(links))
         index = count()
         return [
-            Block(comments, [_annotate(row, marks, index) for row in rows])
+            Block(comments, [_annotate(row, items, index) for row in rows])
             for comments, rows in blocks
         ]
 
-    def _brackets(self, document: Document, fields: tuple[str, ...]) -> Iterator[Bracket]:
+    def _split_antecedents(
+        self, document: Document, firsts: dict[int, tuple[str, int]]
+    ) -> dict[int, list[str]]:
+        """The links by word: where a plural is first mentioned. CorefUD wants two or more."""
+        labels = {id(document.entities[index]): label for index, (label, _) in firsts.items()}
+        links: dict[int, list[str]] = {}
+        for index, entity in enumerate(document.entities):
+            members = dict.fromkeys(labels[id(e)] for e in entity.members if id(e) in labels)
+            if index in firsts and len(members) > 1:
+                label, word = firsts[index]
+                links.setdefault(word, []).extend(f"{member}<{label}" for member in members)
+            else:
+                members.clear()
+            self.losses.add("SplitAnte link(s)", len(entity.members) - len(members))
+        return links
+
+    def _brackets(
+        self, document: Document, fields: tuple[str, ...], firsts: dict[int, tuple[str, int]]
+    ) -> Iterator[Bracket]:
+        """`firsts` is given the label and the first word of each entity that is written."""
         starts = {sentence.first for sentence in document.sentences}
         sentence_of = list(accumulate(index in starts for index in range(len(document.words))))
         mentions = []
@@ -127,14 +153,13 @@ class _File:
                 mentions.append(each)
             else:
                 self.losses.add("mention(s) across sentences")
-        labels: dict[int, str] = {}
         for each in without_crossings(without_repeats(mentions, self.losses), self.losses):
-            if each.entity not in labels:
-                labels[each.entity] = next(self._fresh_labels)
-                self._labels[labels[each.entity]] = None
+            if each.entity not in firsts:
+                firsts[each.entity] = next(self._fresh_labels), each.words[0]
+                self._labels[firsts[each.entity][0]] = None
             values, parts = _values(document, each, fields), _runs(each.words)
             for number, (first, last) in enumerate(parts, 1):
-                label = labels[each.entity] + (f"[{number}/{len(parts)}]" if parts[1:] else "")
+                label = firsts[each.entity][0] + (f"[{number}/{len(parts)}]" if parts[1:] else "")
                 given = (values | {"eid": label}).get
                 opening = "-".join(given(SYNONYMS.get(name, name), "") for name in fields)
                 yield Bracket(first, last, opening.rstrip("-"), label)
@@ -183,9 +208,10 @@ def _annotate(row: str, marks: dict[int, list[str]], index: Iterator[int]) -> st
         return row
     columns, _, misc = row.rpartition("\t")
     items = [item for item in misc.split("|") if item != "_" and not item.startswith(_COREFERENCE)]
-    if brackets := marks.get(next(index)):
-        place = next((at for at, item in enumerate(items) if item.lower() > "entity="), len(items))
-        items.insert(place, "Entity=" + "".join(brackets))
+    for new in marks.get(next(index), ()):
+        key = new.lower().partition("=")[0] + "="
+        place = next((at for at, item in enumerate(items) if item.lower() > key), len(items))
+        items.insert(place, new)
     return f"{columns}\t{'|'.join(items) or '_'}"
 
 

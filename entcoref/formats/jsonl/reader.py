@@ -6,7 +6,17 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, get_args
 
-from entcoref.document import Document, Entity, Kind, Mention, Number, Sentence, Syntax, Word
+from entcoref.document import (
+    Document,
+    Entity,
+    Kind,
+    Mention,
+    Number,
+    Quotation,
+    Sentence,
+    Syntax,
+    Word,
+)
 from entcoref.formats import limits
 from entcoref.formats.alignment import Locator, fit_words
 from entcoref.formats.jsonl import FORMAT_VERSION
@@ -41,7 +51,8 @@ def document_of(record: Record) -> Document:
     # the fields that were named for its input, and the same flags can read both.
     on_text = origin.text_field in (None, "text") or origin.text_field not in rest
     is_output = on_text and type(rest.get("format_version")) is int
-    if is_output and rest.pop("format_version") > FORMAT_VERSION:
+    version = rest.pop("format_version") if is_output else 0
+    if version > FORMAT_VERSION:
         raise record.error("written by a newer entcoref; upgrade to read it")
     document = _text(record, rest, is_output)
     if is_output:
@@ -49,14 +60,16 @@ def document_of(record: Record) -> Document:
         if rest.pop("sentences", None) is not None:
             document = _with_sentences(document, record)
     entities = rest.get("entities")
+    by_id: dict[int | str, Entity] = {}
     if on_text and isinstance(entities, list) and (is_output or _are_ours(entities)):
-        document = _with_entities(document, record)
+        document, by_id = _with_entities(document, record, version)
         if is_output or entities:  # an empty list could as well be another task's
             del rest["entities"]
     elif entities and on_text:
         cause = 'ignoring "entities", which has no "mentions"; in JSON it stays as "input_entities"'
         origin.warn_once(record.line, cause)
-    return replace(document, meta=rest)
+    quotations = _quotations(document.text, by_id, record) if version >= 2 else ()
+    return replace(document, meta=rest, quotations=tuple(quotations))
 
 
 def _are_ours(entities: list[Any]) -> bool:
@@ -147,7 +160,10 @@ def _is_span(start: Any, end: Any, text: str) -> bool:
     return type(start) is int and type(end) is int and 0 <= start <= end <= len(text)
 
 
-def _with_entities(document: Document, record: Record) -> Document:
+def _with_entities(
+    document: Document, record: Record, version: int
+) -> tuple[Document, dict[int | str, Entity]]:
+    """Also the entities by the ids that the record gave them."""
     items = [record.expect(each, "an entity", dict) for each in record.values["entities"]]
     for item in items:
         for mention in record.expect(item.get("mentions"), '"mentions"', list):
@@ -159,7 +175,7 @@ def _with_entities(document: Document, record: Record) -> Document:
     if not document.words:
         document = fit_words(document, spans)
     locator = Locator(document)
-    ids = [record.get(item, "id", int, str) for item in items]
+    ids = given = [record.get(item, "id", int, str) for item in items]
     if not all(type(id) is int for id in ids):
         ids = list(range(len(items)))
     elif len(set(ids)) < len(ids):
@@ -174,7 +190,38 @@ def _with_entities(document: Document, record: Record) -> Document:
                 record.origin.broken_mention(record.line, f"a mention of entity {id} {error}")
         etype, link = record.get(item, "type", str), record.get(item, "link", str)
         entities.append(Entity(id, tuple(mentions), etype, link))
-    return document.with_entities(entities)
+    by_id = dict(zip(given, entities, strict=True))
+    for index, item in enumerate(items if version >= 2 else ()):
+        if members := record.get(item, "members", list):
+            found = tuple(_entity(each, "a member", by_id, record) for each in members)
+            entities[index] = replace(entities[index], members=found)
+    return document.with_entities(entities), by_id
+
+
+def _entity(id: Any, what: str, by_id: dict[int | str, Entity], record: Record) -> Entity:
+    if record.expect(id, what, int, str) not in by_id:
+        raise record.error(f"{what} is {quote(id)}, which is no entity's id")
+    return by_id[id]
+
+
+def _quotations(text: str, by_id: dict[int | str, Entity], record: Record) -> Iterator[Quotation]:
+    allowance = limits.NESTING * len(text)
+    for item in record.get(record.values, "quotations", list) or ():
+        record.expect(item, "a quotation", dict)
+        start, end = item.get("start"), item.get("end")
+        if not _is_span(start, end, text):
+            cause = f"runs from {quote(start)} to {quote(end)}, not within the text"
+            raise record.error(f"a quotation {cause}")
+        if (allowance := allowance - (end - start)) < 0:
+            raise record.error(f"quotations are nested over {limits.NESTING} deep")
+        speaker, addressee = (
+            None if item.get(key) is None else _entity(item[key], f'"{key}"', by_id, record)
+            for key in ("speaker", "addressee")
+        )
+        score = record.get(item, "score", float, int)
+        if score is not None and not 0 <= score <= 1:
+            raise record.error(f"the quotation at offset {start} has a score outside 0 to 1")
+        yield Quotation(start, end, text[start:end], speaker, addressee, score)
 
 
 def _mention(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from entcoref.document import Document, Entity, Mention, Sentence, Word
+from entcoref.document import Document, Entity, Mention, Quotation, Sentence, Word
 from entcoref.formats.jsonl import FORMAT_VERSION, KEYS
 from entcoref.formats.losses import Losses
 from entcoref.formats.records import beside, to_json
@@ -38,6 +38,7 @@ def to_dict(document: Document) -> dict[str, Any]:
         id=given_id if given_id is not None and str(given_id) == document.id else document.id,
         text=document.text,
         entities=[_entity(entity, document, own_words) for entity in document.entities],
+        quotations=list(map(_quotation, document.quotations)),
         language=document.language,
         genre=document.genre,
         sentences=[_sentence(each, document) for each in document.sentences] if own_words else None,
@@ -61,12 +62,24 @@ def _entity(entity: Entity, document: Document, own_words: bool) -> dict[str, An
     return _known(
         id=entity.id,
         name=entity.name if entity.mentions else "",
+        aliases=list(entity.aliases),
         type=entity.type,
         link=entity.link,
         animacy=entity.animacy,
         gender=entity.gender,
+        members=[member.id for member in entity.members],
         mentions=[_mention(mention, document, own_words) for mention in entity.mentions],
     )
+
+
+def _quotation(quotation: Quotation) -> dict[str, Any]:
+    return {
+        "start": quotation.start,
+        "end": quotation.end,
+        "speaker": quotation.speaker and quotation.speaker.id,
+        "addressee": quotation.addressee and quotation.addressee.id,
+        "score": None if quotation.score is None else float(quotation.score),
+    }
 
 
 def _mention(mention: Mention, document: Document, own_words: bool) -> dict[str, Any]:

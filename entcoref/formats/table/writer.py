@@ -43,6 +43,7 @@ def write(documents: Iterable[Document], stream: TextIO, delimiter: str = ",") -
         shared = [_cell(fields.pop(name, None)) for name in others]
         table.writerows([*map(_cell, row.values()), *shared] for row in rows)
         losses.add("field(s) that the first document lacks", len(fields))
+        losses.add_relations(document)
         losses.add("document(s) without mentions", not rows)
     losses.report()
 
