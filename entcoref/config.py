@@ -27,6 +27,7 @@ class NetworkConfig:
     lexicon: bool = True
     discourse_new_prior: bool = True
     options: dict[str, Any] = field(default_factory=dict, hash=False)
+    kept_mentions: bool = False
 
     def __post_init__(self) -> None:
         if self.mention_size % 4:
@@ -48,6 +49,8 @@ class DecodingConfig:
     gender_penalty: float = setting(1.5, 0)
     gender_bonus: float = setting(2.0, 0)
     temperature: float = setting(1.0, 0.01)
+    doubtful_threshold: float | None = setting(None, 0.01, 0.99)
+    discourse: bool = False
 
 
 # `[model.options]` belongs to the architecture, and its table `detector` to the detector.

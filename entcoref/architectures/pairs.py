@@ -20,7 +20,7 @@ from entcoref.representation.mentions import IMPOSSIBLE, KINDS, Mentions
 class PairScorer(nnx.Module):
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         # The discourse-new prior counts earlier decisions, which pairs do not know.
-        self.scorer = Scorer(replace(config, discourse_new_prior=False), rngs)
+        self.scorer = Scorer(replace(config, discourse_new_prior=False, kept_mentions=False), rngs)
         self.summarise = nnx.Linear(config.mention_size, config.pair_size, rngs=rngs)
 
     def __call__(

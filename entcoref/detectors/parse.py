@@ -13,10 +13,9 @@ from entcoref.detectors.base import Coverage, Detector
 from entcoref.detectors.span import overt_spans
 from entcoref.document import Syntax, Word
 from entcoref.errors import NeedsParse
-from entcoref.representation.mentions import Spans
+from entcoref.representation.mentions import CERTAIN, Spans
 from entcoref.representation.words import Words
 
-CERTAIN = 30.0
 # Universal Dependencies makes a noun the head of its preposition, and a predicate noun that of its
 # whole clause. Only these dependents are a part of the noun phrase itself.
 INSIDE = {"det", "amod", "nmod", "nummod", "compound", "flat", "fixed", "acl", "clf", "goeswith"}

@@ -64,10 +64,17 @@ class CachedLayers:
 
     With a `folder`, each window is kept in a file of its own instead, for other processes too.
     A window is computed alone, so its states do not depend on the company it was first met in.
+    `above` adds the adapted layers, where a run leaves those as they are too.
     """
 
-    def __init__(self, pretrained: Pretrained, capacity: float, folder: Path | None = None) -> None:
-        self._pretrained = pretrained
+    def __init__(
+        self,
+        pretrained: Pretrained,
+        capacity: float,
+        folder: Path | None = None,
+        above: Callable[[States, Rows], States] | None = None,
+    ) -> None:
+        self._pretrained, self._above = pretrained, above
         self._capacity, self._folder = capacity, folder
         self._states: dict[bytes, np.ndarray] = {}
 
@@ -76,31 +83,35 @@ class CachedLayers:
         segments = np.asarray(rows.segment)
         for segment in np.unique(segments[segments > 0]):
             places = segments == segment
-            states[places] = self._window(np.asarray(rows.ids)[places])
+            states[places] = self._window(Rows(*(np.asarray(each)[places] for each in rows)))
         return states  # type: ignore[return-value]
 
-    def _window(self, ids: np.ndarray) -> np.ndarray:
-        key = ids.tobytes()
+    def _window(self, window: Rows) -> np.ndarray:
+        key = np.stack(
+            [window.ids, *([window.case, window.scheme] if self._above else [])]
+        ).tobytes()
         if self._folder:
             path = self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy"
             if not path.exists():
                 with replacing(path) as scratch, scratch.open("wb") as file:
-                    np.save(file, self._compute(ids))
+                    np.save(file, self._compute(window))
             return np.load(path)
         if key in self._states:
             return self._states[key]
-        states = self._compute(ids)
+        states = self._compute(window)
         if states.nbytes <= self._capacity:
             self._states[key] = states
             self._capacity -= states.nbytes
         return states
 
-    def _compute(self, ids: np.ndarray) -> np.ndarray:
-        length = padded_length(len(ids), self._pretrained.config.window)
-        alone = Rows(*np.zeros((len(Rows._fields), 1, length), np.int32))
-        alone.ids[0, : len(ids)], alone.segment[0, : len(ids)] = ids, 1
-        alone.positions[0] = np.arange(length)
-        return np.asarray(self._frozen(alone))[0, : len(ids)].astype(np.float16)
+    def _compute(self, window: Rows) -> np.ndarray:
+        size = len(window.ids)
+        padding = 0, padded_length(size, self._pretrained.config.window) - size
+        alone = Rows(*(np.pad(column, padding)[None] for column in window))
+        alone = alone._replace(segment=np.sign(alone.segment))
+        states = self._frozen(alone)
+        states = self._above(states, alone) if self._above else states
+        return np.asarray(states)[0, :size].astype(np.float16)
 
     @cached_property
     def _frozen(self) -> FrozenLayers:

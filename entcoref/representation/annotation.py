@@ -9,7 +9,7 @@ import numpy as np
 
 from entcoref.document import Document, Mention
 from entcoref.encoder.windows import Window
-from entcoref.representation.mentions import UNKNOWN, Spans
+from entcoref.representation.mentions import CERTAIN, UNKNOWN, Spans
 
 
 class Marked(NamedTuple):
@@ -109,7 +109,7 @@ def spans_of(marked: Sequence[Marked], window: Window) -> Spans:
     head, first, last = np.where(
         table[:, :3] == UNKNOWN, UNKNOWN, table[:, :3] - window.first_word
     ).T
-    certain = np.full(len(table), 30, np.float32)
+    certain = np.full(len(table), CERTAIN, np.float32)
     return Spans(head, first, last, table[:, 3], np.zeros_like(head), certain, certain > 0)
 
 

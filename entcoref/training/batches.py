@@ -16,7 +16,7 @@ from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Place, Rows, lay_out, pack
 from entcoref.errors import TrainingError
 from entcoref.representation.annotation import joined, placed
-from entcoref.representation.arrays import Flags, Ints
+from entcoref.representation.arrays import Flags, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Spans, Traits
 from entcoref.training.config import RunConfig
 from entcoref.training.examples import Example
@@ -25,7 +25,10 @@ from entcoref.training.sources import Source
 
 
 class Piece(NamedTuple):
-    """Rows whose mentions can see each other. Spans are places in the rows laid end to end."""
+    """Rows whose mentions can see each other. Spans are places in the rows laid end to end.
+
+    `linked` and `gold` begin with the `train.carry` mentions that the last piece has left.
+    """
 
     rows: Rows
     spans: Spans
@@ -34,6 +37,7 @@ class Piece(NamedTuple):
     gold: Gold
     coverage: Coverage
     states: States | None = None  # the frozen layers' output, where it is cached
+    keep: Ints | None = None  # with `train.carry`: which mentions the next piece gets
 
 
 @dataclass
@@ -76,6 +80,7 @@ class Sampler:
         rng = np.random.default_rng([self._config.seed, 1, cursor.draws, cursor.window])
         room, used = train.rows * train.mentions_per_row, [0] * train.rows
         runs: list[tuple[_Draw, list[tuple[Example, Place]]]] = []
+        begun = cursor.window
         while True:
             draw = self._draw()
             runs.append((draw, []))
@@ -88,7 +93,7 @@ class Sampler:
                             f"a window of {draw.source.name} has {len(example.entity)} mentions; "
                             "raise train.mentions_per_row or train.rows"
                         )
-                    return self._assemble([each for each in runs if each[1]], rng)
+                    return self._assemble([each for each in runs if each[1]], begun, rng)
                 runs[-1][1].append((example, place))
                 cursor.window += 1
             cursor.taken[draw.source.name] = cursor.taken.get(draw.source.name, 0) + 1
@@ -113,13 +118,19 @@ class Sampler:
         return _Draw(source, examples, self._schemes.index(scheme), complete)
 
     def _assemble(
-        self, runs: Sequence[tuple[_Draw, list[tuple[Example, Place]]]], rng: np.random.Generator
+        self,
+        runs: Sequence[tuple[_Draw, list[tuple[Example, Place]]]],
+        begun: int,
+        rng: np.random.Generator,
     ) -> Piece:
+        """The first document has had `begun` windows in earlier pieces."""
         train, length = self._config.train, self._config.encoder.window
         size = train.rows * train.mentions_per_row
         unknown: Ints = np.full(train.rows * length, UNKNOWN, np.int32)
         coverage = Coverage(unknown != UNKNOWN, unknown)
-        windows, spans, labels, count = [], [], [], 0
+        past = _carried(runs[0][0], begun, train.carry)
+        skipped = train.carry - sum(len(each.entity) for each in past)
+        windows, spans, labels, count = [], [], [], skipped
         for number, (draw, run) in enumerate(runs):
             for example, place in run:
                 offset = place.row * length + place.offset
@@ -128,7 +139,8 @@ class Sampler:
                 known = _near_mentions(example) if draw.source.paired else draw.complete
                 coverage.complete[offset + example.window.starts] = known
                 coverage.empty[offset + example.window.starts] = example.empty
-            examples = [example for example, _ in run]
+            examples = past * (number == 0) + [example for example, _ in run]
+            recurring = count + np.flatnonzero(np.concatenate([each.size for each in examples]) > 1)
             if draw.source.paired:
                 labels.append(_paired_labels(examples, number, count, rng))
             else:
@@ -136,15 +148,21 @@ class Sampler:
             count += len(labels[-1][1])
 
         def column(*parts: np.ndarray) -> np.ndarray:
-            whole = (
-                np.full(size, UNKNOWN, np.int32) if parts[0].dtype != bool else np.zeros(size, bool)
-            )
-            whole[:count] = np.concatenate(parts)
+            fill, dtype = (False, bool) if parts[0].dtype == bool else (UNKNOWN, np.int32)
+            whole = np.full(train.carry + size, fill, dtype)
+            whole[skipped:count] = np.concatenate(parts)
             return whole
 
         traits, linked, gold = jax.tree.map(column, *labels)
+        traits = take(traits, slice(train.carry, None))
+        gold.scored[: train.carry] = False
+        keep = (
+            np.pad(recurring, (train.carry, 0))[-train.carry :].astype(np.int32)
+            if train.carry
+            else None
+        )
         rows = lay_out(windows, train.rows, length)
-        return Piece(rows, joined(spans, size), traits, linked, gold, coverage)
+        return Piece(rows, joined(spans, size), traits, linked, gold, coverage, keep=keep)
 
     def _labels(
         self, examples: Sequence[Example], document: int, offset: int, rng: np.random.Generator
@@ -180,6 +198,16 @@ class Sampler:
         )
         counterfactual: Ints = np.full_like(entity, UNKNOWN)
         return _traits(examples), linked, Gold(*gold)._replace(counterfactual=counterfactual)
+
+
+def _carried(draw: _Draw, begun: int, most: int) -> list[Example]:
+    """The labels of the last mentions before this piece, less singletons, as one more example."""
+    if not (most and begun) or draw.source.paired:
+        return []
+    fields = "traits", "entity", "size", "opens", "string"
+    earlier = [{name: getattr(each, name) for name in fields} for each in draw.examples[:begun]]
+    whole = jax.tree.map(lambda *parts: np.concatenate(parts), *earlier)
+    return [draw.examples[0]._replace(**take(whole, np.flatnonzero(whole["size"] > 1)[-most:]))]
 
 
 def _paired_labels(

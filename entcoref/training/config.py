@@ -42,6 +42,7 @@ class DataConfig:
     lenient: bool = False
     scheme: str | None = None
     language: str | None = None
+    templates: int = setting(0, 0)
     teacher: str | None = None
     teacher_texts: tuple[str, ...] = ()
     neutral: float = setting(0.0, 0, 1)
@@ -59,6 +60,8 @@ class TrainConfig:
     steps: int = setting(3000, 1)
     rows: int = setting(4, 1)
     mentions_per_row: int = setting(128, 8)
+    carry: int = setting(0, 0)
+    false_mentions: int = setting(0, 0)
     pieces: int = setting(1, 1)
     accumulate: int = setting(1, 1)
     learning_rate: float = setting(1e-3, 0)

@@ -63,8 +63,13 @@ class Run:
         encoder, capacity = config.encoder, config.train.cache_gb * 1e9
         # An accelerator computes the frozen layers in less time than it takes to send them there.
         worth_it = jax.default_backend() == "cpu" and encoder.trained_layers < encoder.layers
+        self._whole: Frozen | None = None  # the whole encoder, where only the heads are trained
         if cache is None and worth_it and capacity:
             cache = CachedLayers(self.model.pretrained, capacity)
+            if not (config.train.encoder_learning_rate or config.train.encoder_dropout):
+                start = with_arrays(self.model.network, self._progress.weights)
+                above = Engine(replace(self.model, network=start), "auto", cache).adapt
+                self._whole = CachedLayers(self.model.pretrained, capacity, above=above)
         self._cache = cache
 
     def train(self) -> Model:
@@ -136,7 +141,10 @@ class Run:
 
     def _load(self) -> None:
         self._progress, self._cursor = checkpoints.load_checkpoint(
-            self.out, self.config, self._corpora, Progress.start(self.model.network)
+            self.out,
+            self.config,
+            self._corpora,
+            Progress.start(self.model.network, self.config.train.carry),
         )
 
     def _steps(self) -> Generator[Mapping[str, jax.Array], None, None]:
@@ -145,7 +153,8 @@ class Run:
         if jax.device_count() > 1:
             used = devices.count, jax.device_count(), config.train.pieces
             log.info("Training on %d devices of %d; train.pieces is %d", *used)
-        tower = devices.replicate(Tower.of(model.pretrained, cached=self._cache is not None))
+        tower = Tower.of(model.pretrained, cached=self._cache is not None)
+        tower = devices.replicate(tower._replace(trained=None) if self._whole else tower)
         left = config.train.steps - int(self._progress.step)
         self._progress = devices.replicate(self._progress)
         step = partial(
@@ -169,8 +178,8 @@ class Run:
 
         def make() -> tuple[Piece, Cursor]:
             pieces = [sampler.piece() for _ in range(math.prod(shape))]
-            if self._cache is not None:
-                pieces = [each._replace(states=self._cache(each.rows)) for each in pieces]
+            if cache := self._whole or self._cache:
+                pieces = [each._replace(states=cache(each.rows)) for each in pieces]
             batch = jax.tree.map(lambda *a: np.stack(a).reshape(*shape, *a[0].shape), *pieces)
             return batch, copy.deepcopy(sampler.cursor)
 

@@ -11,10 +11,12 @@ from entcoref.encoder.adapter import adapted
 from entcoref.encoder.modeling import Embeddings, Geometry, Layer, States, Weights, in_precision
 from entcoref.encoder.params import Pretrained
 from entcoref.model.network import Network
-from entcoref.representation.mentions import UNKNOWN, Spans
+from entcoref.representation.arrays import take
+from entcoref.representation.mentions import UNKNOWN, Mentions, Spans
 from entcoref.representation.words import Words
 from entcoref.training.batches import Piece
 from entcoref.training.config import TrainConfig
+from entcoref.training.false_mentions import interleaved
 
 TRAITS_WEIGHT = 0.2  # beside 1 for detection and for linking
 OWN_HEADS_WEIGHT = 0.05  # keeps the model's heads steady when no corpus has any
@@ -45,10 +47,11 @@ def piece_losses(
     tower: Tower,
     piece: Piece,
     key: PRNGKeyArray,
+    carried: Mentions | None,
     geometry: Geometry,
     train: TrainConfig,
-) -> dict[str, Float[Array, ""]]:
-    """Each part of the loss, for every hundred places of the piece."""
+) -> tuple[dict[str, Float[Array, ""]], Mentions | None]:
+    """Each part of the loss, for every hundred places, and the mentions for the next piece."""
     keys = jax.random.split(key, 3)
     states = _encode(network, tower, piece, keys[0], geometry, train)
     words = network.words(states, piece.rows, keys[1], train.dropout)
@@ -59,15 +62,26 @@ def piece_losses(
         (_surprise(logits, labels) * (spans.valid & (labels != UNKNOWN))).sum()
         for logits, labels in zip(traits, piece.traits, strict=True)
     )
-    linked = mentions._replace(valid=piece.linked)
+    if train.false_mentions:
+        logits, wrong = network.detector.mistakes(
+            words, spans, piece.coverage, train.false_mentions
+        )
+        mentions = mentions._replace(logit=logits)
+    if carried is not None:
+        mentions = jax.tree.map(lambda *two: jnp.concatenate(two), carried, mentions)
+        carried = jax.lax.stop_gradient(take(mentions, piece.keep))
+    linked, gold = mentions._replace(valid=piece.linked), piece.gold
+    if train.false_mentions:
+        false, _ = network.mentions(words, wrong, keys[2], train.dropout)
+        linked, gold = interleaved(words, spans, linked, gold, wrong, false)
     losses = {
         "detection": network.detector.loss(words, spans, piece.coverage),
         "linking": network.linker.joint_loss(
-            network.detector, words, spans, piece.coverage, linked, piece.gold
+            network.detector, words, spans, piece.coverage, linked, gold
         ),
         "traits": TRAITS_WEIGHT * (labelled + heads),
     }
-    return {name: 100 * loss / len(words.key) for name, loss in losses.items()}
+    return {name: 100 * loss / len(words.key) for name, loss in losses.items()}, carried
 
 
 def _encode(

@@ -9,11 +9,13 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 
+from entcoref.architectures.base import Architecture
 from entcoref.config import MOST_SCHEMES, NEUTRAL, NetworkConfig
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, warn
 from entcoref.model.config import ModelConfig
 from entcoref.model.network import Network, named_arrays, with_arrays
+from entcoref.model.registry import ARCHITECTURES, find
 from entcoref.model.storage import Model, load_model
 from entcoref.settings import suggest
 from entcoref.training.config import RunConfig
@@ -33,12 +35,21 @@ def first_model(config: RunConfig, schemes: Sequence[str]) -> Model:
         raise ConfigError(f"data.scheme cannot be {scheme!r}; {suggest(scheme, known)}")
     pretrained = open_pretrained(config.encoder)
     _warn_of_unread_options(model, pretrained)
+    linker = find(model.architecture, ARCHITECTURES, Architecture, "model.architecture")
+    if (config.train.carry or config.train.false_mentions) and linker.own_detector:
+        raise ConfigError(
+            f"{model.architecture} takes neither train.carry nor train.false_mentions"
+        )
+    if config.train.carry and config.train.pieces > 1:
+        raise ConfigError(
+            "train.carry reads pieces one after another: use train.accumulate, not pieces"
+        )
     language = config.data.language or (start.config.language if start else None)
     stored = ModelConfig(pretrained.config, config.model, config.decoding, known, scheme, language)
     if start is None:
         network = Network(config.model, pretrained, nnx.Rngs(config.seed))
         return Model(stored, pretrained, jax.device_get(network))
-    return Model(stored, pretrained, _continued(start, stored))
+    return Model(stored, pretrained, _continued(start, stored, pretrained))
 
 
 class _Watched(UserDict[str, Any]):
@@ -73,11 +84,11 @@ def _warn_of_unread_options(config: NetworkConfig, pretrained: Pretrained) -> No
         warn(f"{key} is unknown: neither {config.architecture} nor its detector reads it")
 
 
-def _continued(start: Model, config: ModelConfig) -> Network:
+def _continued(start: Model, config: ModelConfig, pretrained: Pretrained) -> Network:
     """The weights of `start`, in which each new scheme begins as its default one."""
     for table in "encoder", "model":
         theirs, ours = (asdict(getattr(each, table)) for each in (start.config, config))
-        for key in theirs.keys() - {"window", "context"}:
+        for key in theirs.keys() - {"window", "context", "kept_mentions"}:
             if theirs[key] != ours[key]:
                 raise ConfigError(f"{table}.{key} must stay {theirs[key]!r}, as in train.init")
     new, default = slice(len(start.config.schemes), None), start.config.scheme_index(None)
@@ -87,4 +98,8 @@ def _continued(start: Model, config: ModelConfig) -> Network:
         else array
         for name, array in named_arrays(start.network).items()
     }
-    return with_arrays(start.network, arrays)
+    outline = jax.eval_shape(lambda: Network(config.model, pretrained, nnx.Rngs(0)))
+    added = {
+        name: jnp.zeros(a.shape) for name, a in named_arrays(outline).items() if name not in arrays
+    }
+    return with_arrays(outline, arrays | added)

@@ -20,6 +20,7 @@ from entcoref.training.examples import Example, examples_of
 from entcoref.training.gender import swap_gender
 
 log = logging.getLogger(__name__)
+TEMPLATES = "templates"  # the name of that corpus
 EXCERPT_WORDS = 36  # about, in one to three sentences
 CASTS = 16  # how many different counterfactuals each schema gives
 
@@ -103,7 +104,9 @@ def open_sources(config: DataConfig, data: str) -> list[Source]:
     if not available:
         raise TrainingError(f"{data} holds no corpus with a train split")
     names = config.corpora or available
-    taught = [Path(text).stem for text in config.teacher_texts]
+    taught = [Path(text).stem for text in config.teacher_texts] + [TEMPLATES] * bool(
+        config.templates
+    )
     for name in (*names, *config.corpus):
         if name not in available and name not in taught:
             raise ConfigError(f"{data} has no train split of {name!r}; {suggest(name, available)}")
@@ -112,6 +115,7 @@ def open_sources(config: DataConfig, data: str) -> list[Source]:
         for name in names
     ]
     sources += [_from_teacher(Path(data, text), config) for text in config.teacher_texts]
+    sources += [_from_templates(config)] if config.templates else []
     sources += [source.excerpts() for source in sources if source.config.excerpts]
     sources += [
         source.counterfactuals(config.scheme) for source in sources if source.config.counterfactuals
@@ -155,6 +159,15 @@ def _from_dataset(name: str, config: DataConfig, dataset: Any) -> Source:
         words,
         singletons=repeated < 0.9 * entities,
     )
+
+
+def _from_templates(config: DataConfig) -> Source:
+    from entcoref.training.templates import templated
+
+    documents = list(map(templated, range(config.templates)))
+    words = sum(len(document.words) for document in documents)
+    settings = config.corpus.get(TEMPLATES, CorpusConfig())
+    return Source(TEMPLATES, settings, documents.__getitem__, len(documents), words, True)
 
 
 def _from_teacher(path: Path, config: DataConfig) -> Source:

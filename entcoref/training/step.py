@@ -15,11 +15,14 @@ from entcoref.encoder.modeling import Geometry
 from entcoref.encoder.products import true_f32
 from entcoref.errors import ConfigError
 from entcoref.model.network import Network, named_arrays, with_arrays
+from entcoref.representation.arrays import take
+from entcoref.representation.mentions import Mentions
 from entcoref.training.batches import Piece
 from entcoref.training.config import TrainConfig
 from entcoref.training.losses import Tower, piece_losses
 
 Arrays = dict[str, Array]
+Carried = Mentions | None
 BETA_2 = 0.98  # as RoBERTa was trained with
 LARGEST_NORM = 5.0  # of a gradient
 AVERAGE_WARMUP = 9  # steps, so that the moving average soon forgets the first weights
@@ -33,12 +36,14 @@ class Progress(NamedTuple):
     momentum: Arrays
     variance: Arrays
     average: Arrays  # a moving average of `weights`, and the model that is saved
+    carried: Mentions | None = None  # with `train.carry`: earlier mentions of the document in hand
 
     @classmethod
-    def start(cls, network: Network) -> "Progress":
+    def start(cls, network: Network, carry: int = 0) -> "Progress":
         weights = jax.device_get(named_arrays(network))
         zeros = jax.tree.map(np.zeros_like, weights)
-        return cls(np.zeros((), np.int32), weights, zeros, zeros, weights)  # type: ignore[arg-type]
+        carried = Mentions.padding(carry, network.mentions.project.out_features) if carry else None
+        return cls(np.zeros((), np.int32), weights, zeros, zeros, weights, carried)  # type: ignore[arg-type]
 
 
 @partial(jax.jit, static_argnames=("structure", "geometry", "train"))
@@ -57,23 +62,33 @@ def train_step(
         jax.random.fold_in(jax.random.key(seed), progress.step), math.prod(shape)
     )
 
-    def loss(weights: Arrays, pieces: Piece, keys: Array) -> tuple[Array, Arrays]:
+    def loss(
+        weights: Arrays, carried: Carried, pieces: Piece, keys: Array
+    ) -> tuple[Array, tuple[Arrays, Carried]]:
         network = with_arrays(outline, weights)
-        of_piece = partial(piece_losses, network, tower, geometry=geometry, train=train)
-        parts = {k: v.sum() / math.prod(shape) for k, v in jax.vmap(of_piece)(pieces, keys).items()}
+        of_piece = partial(
+            piece_losses, network, tower, carried=carried, geometry=geometry, train=train
+        )
+        sums, carried = jax.vmap(of_piece)(pieces, keys)
+        parts = {name: each.sum() / math.prod(shape) for name, each in sums.items()}
         total = jnp.stack(list(parts.values())).sum()
-        return total, {"loss": total, **parts}
+        return total, ({"loss": total, **parts}, take(carried, 0))
 
-    def add(gradients: Arrays, each: tuple[Piece, Array]) -> tuple[Arrays, Arrays]:
-        more, parts = jax.grad(loss, has_aux=True)(progress.weights, *each)
-        return jax.tree.map(jnp.add, gradients, more), parts
+    def add(
+        state: tuple[Arrays, Carried], each: tuple[Piece, Array]
+    ) -> tuple[tuple[Arrays, Carried], Arrays]:
+        more, (parts, carried) = jax.grad(loss, has_aux=True)(progress.weights, state[1], *each)
+        return (jax.tree.map(jnp.add, state[0], more), carried), parts
 
-    zeros = jax.tree.map(jnp.zeros_like, progress.weights)
+    start = jax.tree.map(jnp.zeros_like, progress.weights), progress.carried
     with true_f32(train.precision == "f32"):
-        gradients, parts = jax.lax.scan(add, zeros, (batch, keys.reshape(shape)))
+        (gradients, carried), parts = jax.lax.scan(add, start, (batch, keys.reshape(shape)))
     norm = optax.tree.norm(gradients)
     metrics = {name: values.sum() for name, values in parts.items()}
-    return _update(progress, gradients, train), {**metrics, "gradient_norm": norm}
+    return _update(progress, gradients, train)._replace(carried=carried), {
+        **metrics,
+        "gradient_norm": norm,
+    }
 
 
 def _update(progress: Progress, gradients: Arrays, train: TrainConfig) -> Progress:
@@ -94,9 +109,8 @@ def _update(progress: Progress, gradients: Arrays, train: TrainConfig) -> Progre
     weights = optax.apply_updates(progress.weights, updates)
     keep = jnp.minimum(train.average, done / (done + AVERAGE_WARMUP))
     average = optax.incremental_update(weights, progress.average, 1 - keep)
-    return Progress(
-        done, weights, optax.tree.get(state, "mu"), optax.tree.get(state, "nu"), average
-    )  # type: ignore[arg-type]
+    momentum, variance = (optax.tree.get(state, name) for name in ("mu", "nu"))
+    return Progress(done, weights, momentum, variance, average)  # type: ignore[arg-type]
 
 
 class Devices:

@@ -12,7 +12,16 @@ from entcoref.architectures.entity_ranking.model import EntityRanker
 from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.encoder.subwords import key_of
 from entcoref.representation.arrays import take
-from entcoref.representation.mentions import IMPOSSIBLE, KEYS, NAME, PRONOUN, PRONOUN_KEY, Mentions
+from entcoref.representation.mentions import (
+    IMPOSSIBLE,
+    KEYS,
+    NAME,
+    NEW,
+    PRONOUN,
+    PRONOUN_KEY,
+    Mentions,
+    Prior,
+)
 from entcoref.representation.names import Name
 from entcoref.training.history import simulate
 
@@ -21,7 +30,7 @@ COUNT, SIZE = 40, 8
 
 @pytest.fixture(scope="module")
 def ranker():
-    config = NetworkConfig(mention_size=SIZE, pair_size=SIZE)
+    config = NetworkConfig(mention_size=SIZE, pair_size=SIZE, kept_mentions=True)
     outline = jax.eval_shape(lambda: EntityRanker(config, nnx.Rngs(0)))
     rng = np.random.default_rng(0)
     return jax.tree.map(lambda each: rng.normal(0, 0.3, each.shape).astype("f4"), outline)
@@ -63,7 +72,7 @@ def choices_for(slots, merges=()):
     absorbed = np.full(COUNT, NONE)
     for at, slot in merges:
         absorbed[at] = slot
-    return Choice(slots, opens, absorbed, np.zeros(COUNT))
+    return Choice(slots, opens, absorbed, np.zeros(COUNT), np.full(COUNT, NONE))
 
 
 fit_all = jax.jit(lambda ranker, *rest: teacher_forced(ranker.writer, ranker.scorer, *rest))
@@ -181,6 +190,45 @@ def test_only_a_name_or_a_noun_merges_two_entities_that_it_surely_fits(ranker, k
 def test_the_least_worthy_entity_is_evicted(ranker, kinds, starts, evicted):
     slots = ranker.writer.free(2)._replace(kinds=np.array(kinds, "f4"), start=np.array(starts))
     assert slot_to_evict(slots, 100) == evicted
+
+
+def test_a_slot_keeps_its_last_two_mentions_its_first_and_its_latest_name(ranker):
+    kinds = jnp.full(COUNT, PRONOUN).at[jnp.array([3, 7])].set(NAME)
+    mentions = random_mentions(1)._replace(kind=kinds)
+    memory, _ = dictated(ranker, mentions, choices_for([0] * COUNT))
+    np.testing.assert_array_equal(
+        memory.slots.kept.vector[0], mentions.vector[np.array([-1, -2, 0, 7])]
+    )
+
+
+def with_priors(given, absorbs=NONE, favoured=NONE):
+    """Mentions that are each `given` to an entity, or else lean strongly to the one `favoured`."""
+    given = np.pad(given, (0, COUNT - len(given)))
+    column = np.full((COUNT, 1), favoured)
+    prior = Prior(given, np.broadcast_to(absorbs, COUNT), column, 0.0 * column + 99, column)
+    return random_mentions(1)._replace(prior=prior)
+
+
+def test_a_prior_decides_and_an_evicted_entity_comes_back_under_its_id(ranker):
+    given = [NEW, NEW, NONE] + [NEW] * 30 + [0, NEW]
+    _, decisions = read(ranker, ranker.initial_state(4), with_priors(given, favoured=1))
+    assert decisions.entity[:35].tolist() == [0, 1, 1, *range(2, 32), 0, 32]
+
+
+def test_a_prior_merges_two_entities(ranker):
+    absorbs = np.where(np.arange(COUNT) == 2, 1, NONE)
+    memory, decisions = read(ranker, ranker.initial_state(4), with_priors([NEW, NEW], absorbs))
+    assert decisions.absorbed.tolist() == absorbs.tolist()
+    assert memory.slots.size.tolist() == [COUNT, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("logit", "link", "slot"), [(-1, 3, 0), (-1, 0.5, NONE), (1, -3, 1)])
+def test_a_doubtful_span_is_a_mention_only_if_it_links_well_enough(ranker, logit, link, slot):
+    memory, (logits, _) = dictated(ranker, random_mentions(1), choices_for([0] * COUNT))
+    links = jnp.full(COUNT, IMPOSSIBLE).at[0].set(link)
+    logits = logits._replace(link=links, new=jnp.float32(0), coreferent=links)
+    mention = take(random_mentions(1), 0)._replace(logit=jnp.float32(logit))
+    assert choose(logits, memory, mention, DecodingConfig(doubtful_threshold=0.2)).slot == slot
 
 
 def test_pronouns_do_not_wash_out_a_name(ranker):

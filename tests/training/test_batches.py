@@ -16,7 +16,7 @@ from entcoref.training.sources import Source, open_sources
 
 ENCODER = EncoderConfig("random", window=64, context=8)
 PRETRAINED = open_pretrained(ENCODER)
-STYLES = ("neutral", "a", "b")
+SCHEMES = ("neutral", "a", "b")
 
 
 def source(name, documents, singletons=True, **settings):
@@ -25,10 +25,10 @@ def source(name, documents, singletons=True, **settings):
     return Source(name, config, documents.__getitem__, len(documents), words, singletons)
 
 
-def sampler(*sources, cursor=None, seed=0, room=32, **data):
-    train = TrainConfig(rows=2, mentions_per_row=room)
+def sampler(*sources, cursor=None, seed=0, room=32, carry=0, **data):
+    train = TrainConfig(rows=2, mentions_per_row=room, carry=carry)
     config = RunConfig(seed=seed, encoder=ENCODER, data=DataConfig(**data), train=train)
-    return Sampler(config, sources, PRETRAINED, STYLES, True, cursor or Cursor())
+    return Sampler(config, sources, PRETRAINED, SCHEMES, True, cursor or Cursor())
 
 
 def same(one, other):
@@ -50,6 +50,18 @@ def test_a_mention_whose_antecedents_lie_in_an_earlier_piece_is_not_scored(brack
     pieces = sampler(source("a", [bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 200)]))
     assert pieces.piece().gold.scored[:4].tolist() == [True, True, True, True]
     assert pieces.piece().gold.scored[:4].tolist() == [False, False, True, True]
+
+
+def test_carried_mentions_are_the_antecedents_of_the_next_piece(bracketed):
+    lines = (f"[ada Ada ] thanked [n{number} someone ] .\n" for number in range(200))
+    long = source("a", [bracketed("".join(lines))])
+    pieces = sampler(long, carry=3, mistakes=0, drop_rare_entities=0)
+    first, second = pieces.piece(), pieces.piece()
+    assert not first.linked[:3].any()
+    assert first.keep.tolist() == np.flatnonzero(first.gold.entity == 0)[-3:].tolist()
+    assert second.gold.entity[:4].tolist() == [0] * 4
+    assert second.gold.previous[:4].tolist() == [-1, 0, 1, 2]
+    assert second.gold.scored[:4].tolist() == [False, False, False, True]
 
 
 @pytest.mark.parametrize(("weight", "share"), [(1, 1 / 5), (4, 1 / 2)])
@@ -174,7 +186,7 @@ def test_each_mention_of_a_pair_points_at_the_same_one_in_the_other_gender(brack
         # The _ paid the _ , as he must .
         known = piece.coverage.complete[piece.rows.key.ravel() != 0].reshape(-1, 10)
         assert (known == [True] * 8 + [False] * 2).all()
-        assert set(piece.rows.scheme[piece.rows.key != 0]) == {STYLES.index("b")}
+        assert set(piece.rows.scheme[piece.rows.key != 0]) == {SCHEMES.index("b")}
         (paired,) = np.nonzero(gold.counterfactual != UNKNOWN)
         counterfactual = gold.counterfactual[paired]
         assert gold.counterfactual[counterfactual].tolist() == paired.tolist()

@@ -193,3 +193,40 @@ def test_a_teacher_annotates_all_of_a_plain_text(corpus_folder, model_folder, tm
     taught = open_sources(config, str(corpus_folder))[-1]
     assert (taught.name, taught.count, taught.words) == ("book", 2, 12 * 70)
     assert [m.text for m in taught.document(1).entities[0].mentions[:2]] == ["Ada", "her"]
+
+
+@pytest.mark.slow
+def test_carried_and_false_mentions_are_learnt_from_and_resume_exactly(new_run, tales, tmp_path):
+    changes = ["train.pieces=1", "train.accumulate=2", "train.rows=1", "train.mentions_per_row=40"]
+    changes += [
+        "train.carry=16",
+        "train.false_mentions=4",
+        "model.kept_mentions=true",
+        "data.dev=[]",
+    ]
+    whole = new_run(tmp_path / "whole", *changes).train()
+    run, save = new_run(tmp_path / "halves", *changes), loop.Run._save
+    run._save = lambda: (save(run), 1 / (int(run._progress.step) - 100))
+    with pytest.raises(ZeroDivisionError):
+        run.train()
+    resumed = new_run(tmp_path / "halves", *changes).train()
+    assert resumed.fingerprint == whole.fingerprint
+    assert np.abs(named_arrays(whole.network)["linker.scorer.antecedent.kernel"]).max() > 0
+    resolver = entcoref.load(tmp_path / "whole", precision="f32", doubtful_threshold=0.2)
+    assert entcoref.score([tales["voyage"]], [resolver(tales["voyage"])]).conll > 0.9
+
+
+@pytest.mark.slow
+def test_under_an_encoder_that_stays_the_heads_meet_the_same_losses(
+    new_run, model_folder, tmp_path
+):
+    changes = [f"train.init={model_folder}", "train.steps=2", "data.dev=[]", "data.templates=9"]
+    changes += ["train.encoder_learning_rate=0", "train.encoder_dropout=0"]
+    losses = []
+    for name, size in ("cached", 1), ("computed", 0):
+        run = new_run(tmp_path / name, *changes, f"train.cache_gb={size}")
+        assert bool(run._whole) == bool(size)
+        run.train()
+        lines = (tmp_path / name / "metrics.jsonl").read_text().splitlines()
+        losses.append([json.loads(line)["loss"] for line in lines])
+    assert losses[0] == pytest.approx(losses[1], rel=0.02)

@@ -2,19 +2,22 @@
 
 import jax
 import jax.numpy as jnp
+from jax.scipy.special import logit
+from jaxtyping import Array
 
 from entcoref.architectures.base import NONE
 from entcoref.architectures.entity_ranking.constraints import constrain, distinct, genders_in
 from entcoref.architectures.entity_ranking.memory import Choice, Memory, slot_to_evict
 from entcoref.architectures.entity_ranking.scorer import Logits
 from entcoref.config import DecodingConfig
-from entcoref.representation.mentions import IMPOSSIBLE, PRONOUN, Mentions
+from entcoref.representation.arrays import select
+from entcoref.representation.mentions import IMPOSSIBLE, PRONOUN, Mentions, Prior
 
 
 def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Choice:
     """The best entity, unless a new one is likelier."""
     genders = genders_in(memory)
-    link, new, coreferent = constrain(logits, memory.names, genders, mention, decoding)
+    link, new, coreferent = constrain(logits, memory, genders, mention, decoding)
     chances = jax.nn.softmax(jnp.append(link, new) / decoding.temperature)
     best = link.argmax()
     opens = (new >= link[best]) | (chances[best] < decoding.link_threshold)
@@ -25,12 +28,37 @@ def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: Decoding
     rival = rivals.argmax()
     sure = jax.nn.sigmoid(jnp.minimum(coreferent[best], rivals[rival]))
     merges = ~opens & (mention.kind < PRONOUN) & (sure > decoding.merge_threshold)
+    if mention.prior is not None:
+        merges &= (
+            mention.prior.protected != jnp.maximum(*memory.ids[jnp.stack([best, rival])])
+        ).all()
     swap = merges & (memory.slots.size[rival] > memory.slots.size[best])
     kept, absorbed = jnp.where(swap, rival, best), jnp.where(swap, best, rival)
 
-    return Choice(
-        slot=jnp.where(opens, slot_to_evict(memory.slots, mention.start), kept),
+    vacant = slot_to_evict(memory.slots, mention.start)
+    choice = Choice(
+        slot=jnp.where(opens, vacant, kept),
         opens=opens,
         absorbed=jnp.where(merges, absorbed, NONE),
         score=jnp.where(opens, chances[-1], chances[best] + merges * chances[rival]),
+        entity=jnp.int32(NONE),
+    )
+    if decoding.doubtful_threshold:  # a doubtful span is a mention only if it links well enough
+        doubt = logit(decoding.mention_threshold) - mention.logit
+        refused = (doubt > 0) & (opens | (link[best] < new + doubt))
+        choice = select(refused, Choice.skip(), choice)
+    if mention.prior is None:
+        return choice
+    return select(mention.prior.given == NONE, choice, _given(mention.prior, memory, vacant))
+
+
+def _given(prior: Prior, memory: Memory, vacant: Array) -> Choice:
+    """An entity that was evicted comes back under its id."""
+    own, other = memory.holds(prior.given), memory.holds(prior.absorbs)
+    return Choice(
+        slot=jnp.where(own.any(), own.argmax(), jnp.where(other.any(), other.argmax(), vacant)),
+        opens=~(own | other).any(),
+        absorbed=jnp.where(own.any() & other.any(), other.argmax(), NONE),
+        score=jnp.float32(1),
+        entity=jnp.maximum(prior.given, NONE),
     )

@@ -23,7 +23,11 @@ def ranking_loss(logits: Logits, mentions: Mentions, gold: Gold) -> Float[Array,
     live = logits.link > IMPOSSIBLE
     right = live & (gold.slot_entity == gold.entity[:, None])
     binary = optax.sigmoid_binary_cross_entropy(logits.coreferent, right * 1.0)
-    losses = ranking_losses(logits.link - logits.new[:, None], right)
+    odds, wanted = logits.link - logits.new[:, None], right
+    if gold.real is not None:  # a third option, no mention, has the odds that the detector gives it
+        odds = jnp.column_stack([odds, -mentions.logit])
+        wanted = jnp.column_stack([right, ~gold.real])
+    losses = ranking_losses(odds, wanted)
     losses += COREFERENCE_WEIGHT * (binary * live).sum(-1)
     loss = jnp.where(mentions.valid & gold.scored, losses, 0).sum()
     if gold.counterfactual is None:
@@ -75,6 +79,7 @@ def _logit_pairing(logits: Logits, mentions: Mentions, other: Array) -> Float[Ar
     """How far a pronoun's odds change with its gender, where nothing else does."""
     ours = jnp.column_stack([logits.link, logits.new])
     options = (ours > IMPOSSIBLE) & ((other != NONE) & (mentions.kind == PRONOUN))[:, None]
+    options &= jnp.append(other != NONE, True)
     change = jnp.where(options, ours - ours[other][:, jnp.append(other, len(other))], 0)
     mean = change.sum(-1, keepdims=True) / options.sum(-1, keepdims=True).clip(1)
     return jnp.where(options, optax.huber_loss(change - mean), 0).sum()

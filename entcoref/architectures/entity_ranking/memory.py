@@ -17,7 +17,15 @@ from entcoref.representation.names import Name, renamed
 LEXICON = 6  # spellings kept for each of a mention's keys
 # For each of KINDS. A name outweighs a thousand pronouns, so that they cannot wash it out.
 NAMING = (1.0, 0.1, 0.001, 0.001)
+KEPT = 4
 NAME_WORTH = 2  # against eviction, a name counts as this many more mentions
+
+
+class Kept(NamedTuple):
+    """Some of an entity's mentions, whole: the last two, the first, and the latest name."""
+
+    vector: Float[Array, "*slots kept size"]
+    end: Int[Array, "*slots kept"]
 
 
 class Slot(NamedTuple):
@@ -34,6 +42,7 @@ class Slot(NamedTuple):
     end: Int[Array, "*slots"]
     sentence: Int[Array, "*slots"]
     speaker: Int[Array, "*slots"]
+    kept: Kept | None = None  # with `model.kept_mentions`
 
     @property
     def size(self) -> Float[Array, "*slots"]:
@@ -47,6 +56,9 @@ class Memory(NamedTuple):
     opened: Int[Array, ""]  # entities so far, and so the next id
     tally: Float[Array, "2 2"]  # see `tally_of`
 
+    def holds(self, entities: Int[Array, "*entities"]) -> Bool[Array, "*entities slots"]:
+        return (entities[..., None] == self.ids) & (self.slots.size > 0)
+
     @classmethod
     def empty(cls, free: Slot) -> "Memory":
         ids = jnp.zeros_like(free.kind)
@@ -54,14 +66,17 @@ class Memory(NamedTuple):
 
 
 class Choice(NamedTuple):
-    slot: Int[Array, ""]
+    slot: Int[Array, ""]  # NONE for padding, and for a span that is no mention
     opens: Bool[Array, ""]
     absorbed: Int[Array, ""]  # a slot that turns out to hold the same entity, or NONE
     score: Float[Array, ""]
+    entity: Int[Array, ""] | int = NONE  # its id, where that is given
 
     @classmethod
     def skip(cls) -> "Choice":
-        return cls(jnp.int32(0), jnp.bool(False), jnp.int32(NONE), jnp.float32(0))
+        return cls(
+            jnp.int32(NONE), jnp.bool(False), jnp.int32(NONE), jnp.float32(0), jnp.int32(NONE)
+        )
 
 
 class Writer(nnx.Module):
@@ -92,9 +107,10 @@ class Writer(nnx.Module):
                 for name, old in zip(self.config.representations, slot.representations, strict=True)
             ]
         )
+        kept = slot.kept and _keep(slot, slot.kept, mention)
         keys, counts = _count(slot, mention.keys)
         latest = mention.kind, mention.start, mention.end, mention.sentence, mention.speaker
-        return Slot(vectors, self.summarise(vectors.ravel()), kinds, keys, counts, *latest)
+        return Slot(vectors, self.summarise(vectors.ravel()), kinds, keys, counts, *latest, kept)
 
     def merged(self, kept: Slot, absorbed: Slot) -> Slot:
         """Two slots as one, for the noun that joined them, which renews `last` and `noun`."""
@@ -119,6 +135,8 @@ class Writer(nnx.Module):
         def zeros(*inner: int, dtype: DTypeLike = jnp.float32) -> Array:
             return jnp.zeros((*shape, *inner), dtype)
 
+        whole = Kept(zeros(KEPT, config.mention_size), zeros(KEPT, dtype=jnp.int32))
+        kept = whole if config.kept_mentions else None
         return Slot(
             zeros(len(config.representations), config.mention_size),
             zeros(config.pair_size),
@@ -126,6 +144,7 @@ class Writer(nnx.Module):
             zeros(KEYS, LEXICON, dtype=jnp.int32),
             zeros(KEYS, LEXICON),
             *(zeros(dtype=jnp.int32) for _ in range(5)),
+            kept,
         )
 
 
@@ -134,23 +153,36 @@ def remember(
 ) -> tuple[Memory, Decision]:
     """Put the mention into the chosen slot. Padding changes nothing."""
     old, merges = take((memory.slots, memory.names), choice.slot), choice.absorbed != NONE
+    real = choice.slot != NONE
     other = take((memory.slots, memory.names), choice.absorbed)
     slot, name = jax.lax.cond(
         merges,
         lambda: (writer.merged(old[0], other[0]), renamed(old[1], other[1])),
         lambda: select(choice.opens, (writer.free(), Name.none()), old),
     )
-    new = select(mention.valid, (writer(slot, mention), renamed(name, mention.name)), old)
+    new = select(real, (writer(slot, mention), renamed(name, mention.name)), old)
     slots, names = jax.tree.map(
         lambda each, one: each.at[choice.slot].set(one), (memory.slots, memory.names), new
     )
     slots = slots._replace(kinds=slots.kinds.at[choice.absorbed].multiply(1.0 - merges))
     pair = memory.ids[jnp.stack([choice.slot, jnp.where(merges, choice.absorbed, choice.slot)])]
     entity = jnp.where(choice.opens, memory.opened, pair.min())  # the older id lives on
+    is_given = choice.entity != NONE
+    entity = jnp.where(is_given, choice.entity, entity)
     ids = memory.ids.at[choice.slot].set(entity)
-    tally = memory.tally + mention.valid * tally_of(mention.kind, choice.opens)
-    decision = Decision(entity, jnp.where(merges, pair.max(), NONE), choice.score)
-    return Memory(slots, names, ids, memory.opened + choice.opens, tally), decision
+    tally = memory.tally + real * tally_of(mention.kind, choice.opens)
+    decision = Decision(
+        jnp.where(real, entity, NONE), jnp.where(merges, pair.max(), NONE), choice.score
+    )
+    return Memory(slots, names, ids, memory.opened + (choice.opens & ~is_given), tally), decision
+
+
+def _keep(slot: Slot, kept: Kept, mention: Mentions) -> Kept:
+    """An entity's first mention takes every place. A noun stands for a name until there is one."""
+    names = (mention.kind == NAME) | ((mention.kind < PRONOUN) & (slot.kinds[NAME] == 0))
+    takes = jnp.array([True, False, False, names]) | (slot.size == 0)
+    new = jax.tree.map(lambda a: jnp.stack([a] * KEPT), Kept(mention.vector, mention.end))
+    return select(takes, new, take(kept, jnp.array([0, 0, 2, 3])))
 
 
 def _count(slot: Slot, keys: Int[Array, " keys"]) -> tuple[Array, Array]:

@@ -25,7 +25,7 @@ from entcoref.representation.mentions import Mentions
 
 
 class EntityRanker(IncrementalArchitecture[Memory]):
-    fills_slots_in_order = True
+    fills_slots_in_order = takes_priors = True
 
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         self.writer = Writer(config, rngs)

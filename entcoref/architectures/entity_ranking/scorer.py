@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from flax import nnx
 from jaxtyping import Array, Bool, Float
 
-from entcoref.architectures.entity_ranking.memory import Memory, Slot
+from entcoref.architectures.entity_ranking.memory import KEPT, Kept, Memory, Slot
 from entcoref.config import NetworkConfig
 from entcoref.representation import mentions as known
 from entcoref.representation.arrays import steps, take
@@ -32,6 +32,7 @@ class Query(NamedTuple):
     probes: Float[Array, "*mentions representations heads part"]
     hidden: Float[Array, "*mentions pair"]
     fresh: Float[Array, "*mentions pair"]
+    antecedent: Float[Array, "*mentions size"] | None = None  # what a kept mention is tried against
 
 
 class Logits(NamedTuple):
@@ -57,12 +58,18 @@ class Scorer(nnx.Module):
         self.new = nnx.Linear(pair, 1, rngs=rngs)
         if config.discourse_new_prior:
             self.discourse_new = nnx.Linear(2, pair, use_bias=False, rngs=rngs)
+        if config.kept_mentions:  # they begin at nothing, so a trained model can take them on
+            zeros = nnx.initializers.zeros
+            self.antecedent = nnx.Linear(
+                size, size + WORDS_APART + KEPT, kernel_init=zeros, rngs=rngs
+            )
 
     def query(self, mentions: Mentions) -> Query:
         count, views = len(mentions.vector), len(self.config.representations)
         probes = self.probe(mentions.vector).reshape(count, views, -1) + mentions.vector[:, None]
         hidden, fresh = jnp.split(self.ask(mentions.vector), 2, -1)
-        return Query(mentions, probes.reshape(count, views, HEADS, -1), hidden, fresh)
+        antecedent = self.antecedent(mentions.vector) if self.config.kept_mentions else None
+        return Query(mentions, probes.reshape(count, views, HEADS, -1), hidden, fresh, antecedent)
 
     def rank(self, query: Query, memory: Memory) -> Logits:
         """One mention against every entity in memory, and against a new one."""
@@ -86,6 +93,8 @@ class Scorer(nnx.Module):
         hidden += query.hidden.T[:, :, None] / 2 + entities.T[:, None]
         link, coreferent = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
         link += likeness.sum(0) * len(self.config.representations) ** -0.5
+        if slots.kept and query.antecedent is not None:
+            link += _best_antecedent(query.antecedent, query.mention, slots.kept)
         fresh = query.fresh
         if self.config.discourse_new_prior:
             # A text that keeps returning to the same few entities will probably go on doing so.
@@ -115,6 +124,16 @@ def _likeness(probes: Array, vectors: Array) -> Features:
     else:
         products = jnp.einsum("mthd,sthd->thms", probes, vectors)
     return products.reshape(-1, len(probes), len(vectors)) / probes.shape[-1] ** 0.75
+
+
+def _best_antecedent(probe: Array, mention: Mentions, kept: Kept) -> Float[Array, "mentions slots"]:
+    """Mention ranking over the kept mentions, pooled by log-mean-exp."""
+    size = kept.vector.shape[-1]
+    content, nearness, place = jnp.split(probe, [size, size + WORDS_APART], -1)
+    scores = (content @ kept.vector.reshape(-1, size).T).reshape(-1, *kept.end.shape) / size**0.5
+    apart = steps(mention.start[:, None, None] - kept.end, WORDS_APART)
+    scores += (apart * nearness[:, None, None]).sum(-1) / 2 + place[:, None]
+    return jax.nn.logsumexp(scores, -1) - jnp.log(KEPT)
 
 
 def _placing(mention: Mentions, slots: Slot) -> Features:
