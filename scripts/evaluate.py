@@ -8,37 +8,50 @@ A part whose data is absent is skipped, with a message.
 
 import argparse
 import copy
+import hashlib
+import json
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
+import characters
+import everyday
 from data_folder import HELP, documents, file, skipping
-from long_texts import fates, name_shares
+from long_texts import fates
 
 import entcoref
 from entcoref import Document, Resolver
 from entcoref.cli.model_options import keep_compilations
-from entcoref.encoder.running import choose_precision
+from entcoref.encoder.running import CachedLayers, choose_precision
 from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
 from entcoref.evaluation.length import main_characters, pieces
 from entcoref.evaluation.probes import probe
 from entcoref.inference.engine import Encoded, Engine
+from entcoref.model.network import named_arrays
 from entcoref.model.storage import Model, load_model
 
 Figures = Iterator[tuple[str, float | str]]
-CHARACTERS = ("Elizabeth", "Darcy", "Jane", "Bingley", "Wickham", "Lydia")
 NO_NAMES = {"name_penalty": 0, "name_bonus": 0}
 
 
 class Remembering(Engine):
     """Encodes each window once, since most figures read the same texts in another way."""
 
-    def __init__(self, model: Model, precision: str) -> None:
+    def __init__(self, model: Model, precision: str, states: Path | None) -> None:
         super().__init__(model, precision)
+        if states:
+            digest = hashlib.sha256(repr(model.config.encoder).encode())
+            for name, array in sorted(named_arrays(model.network).items()):
+                digest.update(array.tobytes() * name.startswith(("adapter.", "marks.")))
+            (folder := states / digest.hexdigest()[:16]).mkdir(parents=True, exist_ok=True)
+            plain = Engine(model, precision, CachedLayers(model.pretrained, 0))
+            stored = CachedLayers(model.pretrained, 0, folder, plain.adapt)
+            self._weights = plain.weights._replace(frozen=stored, trained=[])
         self.seen: dict[tuple[int, bytes], Encoded] = {}
 
     def encode(self, windows: Sequence[Window], scheme: int, lanes: int) -> list[Encoded]:
@@ -133,23 +146,22 @@ def memory(resolver: Resolver, data: Path | None) -> Figures:
                 yield f"{label}, an entity's mentions {low} to {high}", ", ".join(shares)
 
 
-def names(resolver: Resolver, data: Path | None) -> Figures:
-    (book,) = entcoref.read(file(data, "books/pride_and_prejudice.txt"))
-    for label, settings in ("as shipped", {}), ("without the name rule", NO_NAMES):
-        found = tuned(resolver, **settings)(book)
-        every, own = (
-            name_shares(found, CHARACTERS),
-            name_shares(found, CHARACTERS, ("Miss", "Mrs.")),
-        )
-        for name in CHARACTERS:
-            shares = f"{100 * every[name].share:.1f} of {every[name].occurrences}"
-            apart = (
-                f"{100 * own[name].share:.1f} of the {own[name].occurrences} not after Miss or Mrs."
-            )
-            yield (
-                f"Pride and Prejudice, {label}, {name}",
-                f"{shares}; {apart}, in {own[name].entity}",
-            )
+def novels(resolver: Resolver, data: Path | None) -> Figures:
+    found = []
+    for path in sorted(file(data, "novels/dev").glob("*.json")):
+        (book,) = entcoref.read(path.with_suffix(".txt"))
+        found.append(characters.scores(json.loads(path.read_bytes()), resolver(book)))
+        yield path.stem, ", ".join(f"{kind} {100 * share:.1f}" for kind, share in found[-1].items())
+    for kind in "mean", "speaker":
+        yield f"all novels, {kind}", sum(each[kind] for each in found) / len(found)
+
+
+def cases(resolver: Resolver, data: Path | None) -> Figures:
+    right: dict[str, list[bool]] = {}
+    for case in map(json.loads, file(data, "cases/everyday.jsonl").read_bytes().splitlines()):
+        right.setdefault(case["kind"], []).append(everyday.is_right(resolver, case))
+    for kind, each in [*right.items(), ("all", [*chain(*right.values())])]:
+        yield f"everyday cases, {kind}", f"{sum(each)} of {len(each)}"
 
 
 def probes(resolver: Resolver, data: Path | None) -> Figures:
@@ -186,9 +198,9 @@ def languages(resolver: Resolver, data: Path | None) -> Figures:
 
 PARTS: dict[str, Callable[[Resolver, Path | None], Figures]] = {
     part.__name__: part
-    for part in (gum, curve, raw, litbank, long, memory, names, probes, languages)
+    for part in (gum, curve, raw, litbank, long, memory, novels, cases, probes, languages)
 }
-ENGLISH = ["gum", "raw", "litbank", "long", "names", "probes"]
+ENGLISH = ["gum", "raw", "litbank", "long", "novels", "cases", "probes"]
 BUNDLED = {"en": list(PARTS)[:-1], "en-fast": ENGLISH, "multilingual": ["languages", "gum"]}
 
 
@@ -200,11 +212,16 @@ def main() -> None:
     parser.add_argument("--model", nargs="+", default=list(BUNDLED))
     parser.add_argument("--only", nargs="+", choices=list(PARTS))
     parser.add_argument("--precision", default="auto")
+    parser.add_argument("--states", type=Path, help="keep the encoder's output here, in 16 bits")
+    parser.add_argument("--decoding", type=json.loads, default={}, help='such as {"slots": 32}')
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", entcoref.EntcorefWarning)
     keep_compilations()
     for model in arguments.model:
-        resolver = Resolver(Remembering(load_model(model), choose_precision(arguments.precision)))
+        engine = Remembering(
+            load_model(model), choose_precision(arguments.precision), arguments.states
+        )
+        resolver = tuned(Resolver(engine), **arguments.decoding)
         for part in arguments.only or BUNDLED.get(model, ENGLISH):
             with skipping(part):
                 for name, value in PARTS[part](resolver, arguments.data):

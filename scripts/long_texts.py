@@ -1,7 +1,6 @@
 """Measures of what happens to a resolver on a long text, for evaluate.py."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from entcoref.document import Document, text_order
@@ -28,37 +27,3 @@ def fates(key: Document, response: Document) -> Iterator[Fate]:
         held = [holder[mention.words] for mention in entity.mentions if mention.words in holder]
         for ordinal, each in enumerate(held, 1):
             yield Fate(ordinal, _FATES[entities.mistake(entity.id, each)])
-
-
-class NameShare(NamedTuple):
-    entity: int  # the entity that holds most of the name's occurrences
-    share: float
-    occurrences: int
-
-
-def name_shares(
-    document: Document, names: Iterable[str], not_after: Collection[str] = ()
-) -> dict[str, NameShare]:
-    """Where each name's occurrences went. One counts for the shortest mention that covers it.
-
-    An occurrence that no mention covers is in no entity, and lowers the share. One that follows
-    a word of `not_after` is left out: *Miss Bingley* is not Bingley.
-    """
-    places = {
-        name: [
-            index
-            for index, word in enumerate(document.words)
-            if word.text == name and document.words[index - 1].text not in not_after
-        ]
-        for name in names
-    }
-    holder = {}
-    members = ((mention, entity.id) for entity in document.entities for mention in entity.mentions)
-    for mention, entity in sorted(members, key=lambda pair: -len(pair[0].words)):
-        holder.update(dict.fromkeys(mention.words, entity))
-    shares = {}
-    for name, indices in places.items():
-        found = Counter(holder[index] for index in indices if index in holder).most_common(1)
-        entity, count = found[0] if found else (-1, 0)
-        shares[name] = NameShare(entity, count / max(len(indices), 1), len(indices))
-    return shares
