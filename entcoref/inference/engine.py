@@ -1,23 +1,30 @@
 """The compiled part of resolving: windows to words, and spans to decisions."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, PyTree
+from jaxtyping import Array, PyTree, PyTreeDef
 
 from entcoref.architectures.base import Decision, IncrementalArchitecture
 from entcoref.config import DecodingConfig
-from entcoref.encoder import running
 from entcoref.encoder.adapter import merged
 from entcoref.encoder.modeling import States, Weights, in_precision
 from entcoref.encoder.products import true_f32
-from entcoref.encoder.running import HALF_ROW, Frozen, FrozenLayers, padded_length
+from entcoref.encoder.running import (
+    HALF_ROW,
+    Frozen,
+    FrozenLayers,
+    choose_precision,
+    padded_length,
+    run_layers,
+)
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
+from entcoref.errors import ConfigError
 from entcoref.forks import refuse_if_forked
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
@@ -67,6 +74,9 @@ class Engine:
 
     def __init__(self, model: Model, precision: str, frozen: Frozen | None = None) -> None:
         self.model, self._precision, self._given = model, precision, frozen
+        for key in "discourse", "doubtful_threshold":
+            if getattr(model.config.decoding, key) and not model.network.linker.takes_priors:
+                raise ConfigError(f"decoding.{key} needs entity-gru or entity-mean")
         self._weights: _Weights | None = None
         self._starting = threading.Lock()
 
@@ -79,7 +89,7 @@ class Engine:
             return self._weights
 
     def _start(self) -> "_Weights":
-        pretrained, precision = self.model.pretrained, running.choose_precision(self._precision)
+        pretrained, precision = self.model.pretrained, choose_precision(self._precision)
         network, config = jax.device_put(self.model.network), pretrained.config
         first = config.layers - config.trained_layers
         trained = [
@@ -118,18 +128,21 @@ class Engine:
     def _encode(
         self, windows: Sequence[Window], places: Sequence[Place], scheme: int, count: int
     ) -> list[Encoded]:
-        (frozen, trained, network), limit = self.weights, self.model.config.encoder.window
+        (frozen, _, network), limit = self.weights, self.model.config.encoder.window
         pairs = list(zip(windows, places, strict=True))
         length = padded_length(max(place.offset + each.length for each, place in pairs), limit)
         rows = jax.device_put(lay_out([(*pair, scheme) for pair in pairs], count, length))
-        states = frozen(rows)
-        if trained:
-            states = _mark(network, states, rows)
-            states = running.run_layers(
-                trained, states, rows.segment, self.model.pretrained.geometry
-            )
+        states = self.adapt(frozen(rows), rows)
         words, scores = _read_words(network, states, rows, limit)
         return [Encoded(*pair, words, scores) for pair in pairs]
+
+    def adapt(self, states: States, rows: Rows) -> States:
+        """Run the layers that carry adapters."""
+        _, trained, network = self.weights
+        if not trained:
+            return states
+        marked = _mark(network, states, rows)
+        return run_layers(trained, marked, rows.segment, self.model.pretrained.geometry)
 
     def decide(
         self,
@@ -151,7 +164,7 @@ class Engine:
         spans = Spans(*map(np.stack, zip(*padded, strict=True)))
         network, decoding = self.weights.network, self.model.config.decoding
         # The first few mentions can fill only as many slots, so the rest need not be scored.
-        short = getattr(network.linker, "fills_slots_in_order", False)
+        short = state is not None and getattr(network.linker, "fills_slots_in_order", False)
         short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
         short = short and busy[0][0].window.first_word == 0
         words = busy[0][0].words
@@ -163,6 +176,31 @@ class Engine:
                 yield take(found, (i, slice(counts[i]))) if lane else None
 
         return None if last else _within(state, after) if short else after, collect()
+
+    def step(self, state: PyTree, mentions: Mentions) -> tuple[PyTree, Decision]:
+        """Decide on some of one lane's mentions, which `decide` has left to the discourse."""
+        state, decision = _step(self._linker, state, mentions, self.model.config.decoding)
+        return state, jax.device_get(decision)
+
+    @cached_property
+    def _linker(self) -> jax.tree_util.Partial:
+        """Flattened once: a module is slow to take apart, and `step` is called many times."""
+        arrays, outline = jax.tree.flatten(self.weights.network.linker)
+        return jax.tree_util.Partial(_assembler(outline), arrays)
+
+
+@cache
+def _assembler(outline: PyTreeDef) -> Callable[[list[Array]], IncrementalArchitecture]:
+    return lambda arrays: jax.tree.unflatten(outline, arrays)
+
+
+@partial(jax.jit, static_argnames="decoding")
+@true_f32()
+def _step(
+    linker: jax.tree_util.Partial, state: PyTree, mentions: Mentions, decoding: DecodingConfig
+) -> tuple[PyTree, Decision]:
+    state, decision = linker().step(take(state, 0), mentions, decoding)
+    return take(state, None), decision
 
 
 def _packed(lengths: list[int], limit: int) -> list[Place]:
@@ -244,7 +282,7 @@ def _decide_lane(
     spans = take(spans, order)
     mentions, traits = network.mentions(words, spans)
     decision = None
-    if isinstance(network.linker, IncrementalArchitecture):
+    if isinstance(network.linker, IncrementalArchitecture) and not decoding.discourse:
         state = network.linker.initial_state(len(order)) if state is None else state
         state, decision = network.linker.step(state, mentions, decoding)
     head, first, last = (words.position[place] for place in spans[:3])

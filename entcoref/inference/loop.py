@@ -7,12 +7,16 @@ from typing import Generic, Protocol, TypeVar
 
 from jaxtyping import PyTree
 
+from entcoref.discourse.reader import Outcome
 from entcoref.encoder.windows import Window
 from entcoref.inference.engine import Encoded, Engine, Found
+from entcoref.inference.guidance import Guide
 from entcoref.representation.mentions import Spans
 
 
 class Text(Protocol):
+    guide: Guide | None  # with `decoding.discourse`; it then holds the text's state
+
     def next_window(self) -> Window | None: ...
 
     def propose(self, encoded: Encoded) -> Spans: ...
@@ -32,7 +36,7 @@ class Batch(Generic[T]):
 
 def read_windows(
     engine: Engine, batches: Sequence[Batch[T]], scheme: int, lanes: int
-) -> Iterator[tuple[T, Window, Found]]:
+) -> Iterator[tuple[T, Window, Found, Outcome | None]]:
     """Take all texts forward by one window at a time, and give what was decided in each."""
     texts = [text for batch in batches for text in batch.texts]
     windows = {text: window for text in texts if (window := text.next_window())}
@@ -54,4 +58,11 @@ def read_windows(
                 last = not batch.goes_on and windows.keys().isdisjoint(batch.texts)
                 batch.state, results = engine.decide(batch.state, jobs, last)
                 decided.append(zip(batch.texts, results, strict=False))
-        yield from ((text, encoded[text].window, found) for text, found in chain(*decided) if found)
+        for text, found in chain(*decided):
+            if found:
+                window = encoded[text].window
+                yield (
+                    text,
+                    window,
+                    *(text.guide.decide(window, found) if text.guide else (found, None)),
+                )

@@ -20,7 +20,8 @@ def propose(
     words: Mapping[int, Word] | None = None,
 ) -> Spans:
     """Overt mentions, those of the `empties` (word, which there) that refer, and new zeros."""
-    detector, chance = model.network.detector, model.config.decoding.mention_threshold
+    detector, decoding = model.network.detector, model.config.decoding
+    chance = decoding.doubtful_threshold or decoding.mention_threshold
     threshold = math.log(chance / (1 - chance))
     parts = [detector.choose(scores, threshold, words)]
     anchors, numbers = np.array(empties, np.int32).reshape(-1, 2).T

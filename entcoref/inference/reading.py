@@ -10,14 +10,17 @@ import jax
 import numpy as np
 
 from entcoref.architectures.base import NONE
-from entcoref.document import Document, Entity, Mention, Syntax, Word
+from entcoref.discourse.plurals import with_split_antecedents
+from entcoref.discourse.reader import Outcome
+from entcoref.discourse.state import Voice
+from entcoref.document import Document, Entity, Mention, Quotation, Syntax, Word, text_order
 from entcoref.encoder.products import true_f32
 from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
-from entcoref.inference.engine import Encoded, Found
+from entcoref.inference.engine import Encoded, Engine, Found
+from entcoref.inference.guidance import Guide
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.proposals import propose
-from entcoref.model.storage import Model
 from entcoref.naming import worded
 from entcoref.representation.annotation import Marked, Outline, spans_of
 from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
@@ -30,7 +33,7 @@ Shape = tuple[Sequence[int], int]  # a mention's words, and its head
 class Reading:
     def __init__(
         self,
-        model: Model,
+        engine: Engine,
         source: str | Document,
         gold: bool,
         add_zeros: bool,
@@ -38,7 +41,7 @@ class Reading:
     ) -> None:
         if not isinstance(source, str | Document):
             raise FormatError(f"expected a string or a Document, not {type(source).__name__}")
-        document = Document(source) if isinstance(source, str) else source
+        model, document = engine.model, Document(source) if isinstance(source, str) else source
         if isinstance(document.source, Prose) and not (gold and document.entities):
             document = replace(document, words=(), sentences=())  # Markdown is raw text too
         if gold and not document.words and document.text.strip():
@@ -60,6 +63,10 @@ class Reading:
         self._given: list[Mention] = []
         self._windows = windows_of(document, model.pretrained.subwords, model.config.encoder)
         self.size = len(document.words)
+        self.guide = Guide(engine) if model.config.decoding.discourse else None
+        self._sentences = iter(document.sentences)
+        self._merges: list[tuple[int, int]] = []
+        self._quotations: list[Voice] = []
 
     def next_window(self) -> Window | None:
         return next(self._windows, None)
@@ -67,6 +74,12 @@ class Reading:
     def propose(self, encoded: Encoded) -> Spans:
         """The spans to decide on. Only with gold mentions is the annotation looked at."""
         window, outline = encoded.window, self._outline
+        while self.guide and len(self.guide.discourse.state.waiting) < len(window.starts):
+            sentence = next(self._sentences)
+            overt = [
+                w for w in outline.document.words[sentence.first : sentence.stop] if not w.empty
+            ]
+            self.guide.discourse.add(overt, sentence.new_paragraph, sentence.speaker)
         if self._gold:
             self._marked = outline.marked_in(window)
             return spans_of(self._marked, window)
@@ -75,28 +88,39 @@ class Reading:
         ]
         indices = outline.overt[window.first_word : window.stop_word]
         words = {index: outline.document.words[index] for index in indices}
-        return propose(
+        spans = propose(
             self._model, encoded.scores(), add_zeros=self._add_zeros, empties=empties, words=words
         )
+        return self.guide.with_labels(spans, window) if self.guide else spans
 
-    def record(self, found: Found) -> None:
+    def record(self, found: Found, outcome: Outcome | None) -> None:
         self._found.append(found)
+        if outcome:
+            self._merges += outcome.merges
+            self._quotations += outcome.quotations
         if self._gold:
             self._given += [self._marked[index].mention for index in found.candidate]
 
     def finish(self) -> Document:
         """A new document with the entities that were found."""
+        self._quotations += self.guide.discourse.finish() if self.guide else []
         if not any(len(found.head) for found in self._found):
-            return replace(self._outline.document, entities=())
+            return self._quoted(replace(self._outline.document, entities=()), {})
         found = jax.tree.map(lambda *parts: np.concatenate(parts), *self._found)
         document, shapes = self._shapes(found)
+        final: dict[int, int] = {}  # what each absorbed entity has become in the end
         if found.decision is None:
             linker, decoding = self._model.network.linker, self._model.config.decoding
             unscored = list(_mentions(document, shapes, found, found.presence))
             with true_f32():
                 labels, scores = linker.cluster(found.mentions, unscored, document, decoding)
         else:
-            labels, scores = _after_merges(found), found.decision.score * found.presence
+            absorbed, entities = found.decision.absorbed.tolist(), found.decision.entity.tolist()
+            merges = [pair for pair in zip(absorbed, entities, strict=True) if pair[0] != NONE]
+            for gone, into in reversed(self._merges + merges):
+                final[gone] = final.get(into, into)
+            labels = [final.get(entity, entity) for entity in entities]
+            scores = found.decision.score * found.presence
         members: dict[int, list[Mention]] = defaultdict(list)
         votes: dict[int, list[int]] = defaultdict(list)
         mentions = _mentions(document, shapes, found, np.asarray(scores))
@@ -105,15 +129,33 @@ class Reading:
             if label != NONE:
                 members[label].append(mention)
                 votes[label] += [type] * (2 if kind <= NOMINAL else 1)
-        entities = (
-            Entity(number, tuple(members[label]), TYPES[_commonest(votes[label])])
-            for number, label in enumerate(members)
-        )
         if self._gold or self._outline.empties:
             # A discontinuous mention, or a zero that ends a sentence, is decided out of its turn.
-            ordered = document.with_entities(entities).entities
-            entities = (replace(entity, id=number) for number, entity in enumerate(ordered))
-        return replace(document, entities=tuple(entities))
+            ordered = {label: sorted(each, key=text_order) for label, each in members.items()}
+            members = dict(sorted(ordered.items(), key=lambda pair: text_order(pair[1][0])))
+        made = {
+            label: Entity(number, tuple(members[label]), TYPES[_commonest(votes[label])])
+            for number, label in enumerate(members)
+        }
+        if self.guide:
+            made = dict(zip(made, with_split_antecedents(list(made.values())), strict=True))
+        document = replace(document, entities=tuple(made.values()))
+        return self._quoted(
+            document, made | {gone: made[into] for gone, into in final.items() if into in made}
+        )
+
+    def _quoted(self, document: Document, entities: dict[int, Entity]) -> Document:
+        quotations = (
+            Quotation(
+                each.start,
+                each.end,
+                document.text[each.start : each.end],
+                *(None if who is None else entities[who] for who in (each.speaker, each.addressee)),
+                round(each.score, 4),
+            )
+            for each in sorted(self._quotations, key=lambda each: each.start)
+        )
+        return replace(document, quotations=tuple(quotations))
 
     def _shapes(self, found: Found) -> tuple[Document, list[Shape]]:
         """The document with the zeros that were added, and each mention's words and head in it."""
@@ -168,17 +210,6 @@ def _head_of(given: Mention, found: int, zero: int) -> int:
 
 def _commonest(votes: list[int]) -> int:
     return votes[0] if len(votes) <= 2 else Counter(votes).most_common(1)[0][0]
-
-
-def _after_merges(found: Found) -> list[int]:
-    """Each mention's entity, once all merges are known."""
-    assert found.decision is not None
-    final: dict[int, int] = {}
-    entities, absorbed = found.decision.entity.tolist(), found.decision.absorbed.tolist()
-    for entity, gone in zip(entities[::-1], absorbed[::-1], strict=True):
-        if gone != NONE:
-            final[gone] = final.get(entity, entity)
-    return [final.get(entity, entity) for entity in entities]
 
 
 def _with_zeros(document: Document, verbs: dict[int, int]) -> tuple[Document, Callable[[int], int]]:

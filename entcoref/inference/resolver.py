@@ -131,7 +131,7 @@ class Resolver:
         model = self._engine.model
         index = model.config.scheme_index(style)
         check = LanguageCheck(model.config.language)
-        readings = (Reading(model, text, gold_mentions, add_zeros, check) for text in texts)
+        readings = (Reading(self._engine, text, gold_mentions, add_zeros, check) for text in texts)
         return (
             document
             for cohort in _cohorts(readings, lanes)
@@ -165,10 +165,10 @@ class Resolver:
         self, cohort: Sequence[Reading], scheme: int, lanes: int, progress: Callable[[int], object]
     ) -> Iterator[Document]:
         lanes, by_size = lanes if len(cohort) > 1 else 1, sorted(cohort, key=lambda each: each.size)
-        state = self._engine.initial_state(lanes)
+        state = None if cohort[0].guide else self._engine.initial_state(lanes)
         batches = [Batch(by_size[i : i + lanes], state) for i in range(0, len(cohort), lanes)]
-        for reading, window, found in read_windows(self._engine, batches, scheme, lanes):
-            reading.record(found)
+        for reading, window, found, outcome in read_windows(self._engine, batches, scheme, lanes):
+            reading.record(found, outcome)
             progress(len(window.starts))
         return (reading.finish() for reading in cohort)
 

@@ -14,7 +14,7 @@ from entcoref.model.archive import read_archive, write_archive
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 
-KIND, FORMAT_VERSION = "stream state", 2  # 2 added the bookmark
+KIND, FORMAT_VERSION = "stream state", 2  # 2 added the bookmark and the discourse
 
 
 def write_state(
@@ -47,7 +47,7 @@ class SavedState(NamedTuple):
 
 def read_state(path: str | os.PathLike[str]) -> SavedState:
     arrays, record = read_archive(_named(path), KIND, FORMAT_VERSION, StreamError)
-    return SavedState(os.fspath(path), arrays, {"bookmark": None} | record)
+    return SavedState(os.fspath(path), arrays, {"bookmark": None, "discourse": None} | record)
 
 
 def _named(path: str | os.PathLike[str]) -> str | os.PathLike[str]:

@@ -8,20 +8,23 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import wraps
+from itertools import starmap
 from typing import ClassVar, Concatenate, ParamSpec, TypeVar
 
 from entcoref.architectures.base import NONE
+from entcoref.discourse.reader import Outcome
+from entcoref.discourse.state import State, Voice
 from entcoref.document import Word
 from entcoref.encoder.windows import Backlog, Window, Windower
 from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
 from entcoref.forks import refuse_if_forked
 from entcoref.inference.bookmark import Bookmark
 from entcoref.inference.engine import Encoded, Engine, Found
+from entcoref.inference.guidance import Guide
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, write_state
-from entcoref.model.storage import Model
 from entcoref.representation.mentions import Spans
 from entcoref.segmentation.segmenter import Passage, Segmenter
 
@@ -47,7 +50,19 @@ class MergeEvent:
     into: int
 
 
-Event = MentionEvent | MergeEvent
+@dataclass(frozen=True, slots=True)
+class QuotationEvent:
+    """A quotation has ended. Its span includes its marks."""
+
+    event: ClassVar[str] = "quotation"
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    score: float
+
+
+Event = MentionEvent | MergeEvent | QuotationEvent
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -55,14 +70,16 @@ T = TypeVar("T")
 class _Arrivals:
     """A stream's text, as the window loop reads it."""
 
-    def __init__(self, model: Model) -> None:
-        self._model, self.windows = model, deque[Window]()
+    def __init__(self, engine: Engine) -> None:
+        self._model, self.windows = engine.model, deque[Window]()
+        self.guide = Guide(engine) if engine.model.config.decoding.discourse else None
 
     def next_window(self) -> Window | None:
         return self.windows.popleft() if self.windows else None
 
     def propose(self, encoded: Encoded) -> Spans:
-        return propose(self._model, encoded.scores(), add_zeros=True)
+        spans = propose(self._model, encoded.scores(), add_zeros=True)
+        return self.guide.with_labels(spans, encoded.window) if self.guide else spans
 
 
 def _alone(method: Callable[Concatenate["Stream", P], T]) -> Callable[Concatenate["Stream", P], T]:
@@ -94,7 +111,9 @@ class Stream:
         if state is None:
             name = model.config.model.architecture
             raise ModelError(f"{name} needs the whole text; only an incremental one can stream")
-        self._engine, self._batch = engine, Batch([_Arrivals(model)], state, goes_on=True)
+        self._engine, self._text = engine, _Arrivals(engine)
+        self._guide = self._text.guide
+        self._batch = Batch([self._text], None if self._guide else state, goes_on=True)
         self._scheme = model.config.scheme_index(style)
         self._segmenter = Segmenter(model.config.language)
         self._windower = Windower(model.pretrained.subwords, model.config.encoder)
@@ -172,6 +191,7 @@ class Stream:
         if self._undecoded and self._undecoded[0]:
             raise FormatError(f"the input ends inside a character, after character {self._fed}")
         events = [] if self._closed else self.flush()
+        events += _quotations(self._guide.discourse.finish() if self._guide else [])
         self._closed = True
         return events
 
@@ -189,13 +209,21 @@ class Stream:
             "speaker": self._speaker,
             "undecoded": undecoded,
             "fed": self._fed,
+            "discourse": self._guide and self._guide.discourse.state.to_json(),
             "bookmark": self.bookmark and asdict(self.bookmark),
         }
-        write_state(path, self._engine.model, self._batch.state, record)
+        write_state(path, self._engine.model, (self._guide or self._batch).state, record)
 
     def _restore(self, saved: SavedState, style: str | None) -> None:
         model, path, record = self._engine.model, saved.path, saved.record
-        self._batch.state = saved.restored(model, self._batch.state)
+        holder = self._guide or self._batch
+        holder.state = saved.restored(model, holder.state)
+        if bool(record["discourse"]) != bool(self._guide):
+            raise StreamError(
+                f"{path} was made with discourse={not self._guide}; load the model so"
+            )
+        if self._guide:
+            self._guide.discourse.state = State.from_json(record["discourse"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
             raise StreamError(f"{path} was made with the style {record['style']}, not {style}")
@@ -216,6 +244,8 @@ class Stream:
         events = []
         for passage in passages:
             self._waiting.append(passage)
+            if self._guide:
+                self._guide.discourse.add(passage.words, passage.new_paragraph, self._speaker)
             words = [word.text for word in passage.words]
             events += self._decide(self._windower.add(words, self._speaker))
         return events
@@ -223,12 +253,13 @@ class Stream:
     def _decide(self, windows: Sequence[Window]) -> list[Event]:
         if windows:
             self._check_language(" ".join(passage.text for passage in self._waiting))
-        self._batch.texts[0].windows.extend(windows)
+        self._text.windows.extend(windows)
         decided = read_windows(self._engine, [self._batch], self._scheme, 1)
-        return [event for _, window, found in decided for event in self._events(window, found)]
+        return [event for _, *each in decided for event in self._events(*each)]
 
-    def _events(self, window: Window, found: Found) -> Iterator[Event]:
+    def _events(self, window: Window, found: Found, outcome: Outcome | None) -> Iterator[Event]:
         assert found.decision
+        yield from starmap(MergeEvent, outcome.merges if outcome else [])
         words = [self._next_word() for _ in window.starts]
         columns = [found.first - window.first_word, found.last - window.first_word]
         columns += [found.zero, *found.decision[:2], found.decision.score * found.presence]
@@ -243,6 +274,7 @@ class Stream:
             text = passage.text[start - origin : end - origin]
             if entity != NONE:
                 yield MentionEvent(entity, start, end, text, round(score, 4))
+        yield from _quotations(outcome.quotations if outcome else [])
 
     def _next_word(self) -> tuple[Word, Passage]:
         passage = self._waiting[0]
@@ -252,6 +284,12 @@ class Stream:
             self._waiting.popleft()
             self._spent = 0
         return word, passage
+
+
+def _quotations(voices: Sequence[Voice]) -> list[Event]:
+    return [
+        QuotationEvent(v.start, v.end, v.speaker, v.addressee, round(v.score, 4)) for v in voices
+    ]
 
 
 def text_codec(encoding: str) -> str:

@@ -1,0 +1,241 @@
+"""One window's mentions on their way to the entity memory, with what is known of each."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from entcoref.discourse.cues import Phrase, Scene
+from entcoref.discourse.names import Fit, Name, name_in, noun_gender
+from entcoref.discourse.people import FRESH, NEVER, fading
+from entcoref.discourse.state import State, Voice, note
+from entcoref.discourse.tokens import NARRATION
+from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE
+from entcoref.lexicon.titles import TITLES
+
+BATCH = 24  # the most mentions that are ranked in one call
+LISTED = 48  # the most entities that a hint has logits for
+RESERVED = 8  # of those, for the people of the conversation
+PROTECTED = 128
+IT_LASTS, WE_LASTS = 2, 8  # times as long as *he*, before their entities fade
+UNLIKELY = -3.0  # logits, for what a doubtful addressee rules out
+
+
+class Hint(NamedTuple):
+    """What the discourse says of one mention."""
+
+    number: int
+    given: int | None = None  # its entity; below 0, a new one
+    absorbs: int | None = None  # an entity to merge into `given`
+    logits: Mapping[int, float] = {}  # added to these entities' scores
+    score: float = 1.0  # how likely `given` is to be right
+
+
+class Ranked(NamedTuple):
+    entity: int
+    absorbed: int  # below 0 for none
+    score: float
+
+
+# Decides on these mentions in turn, and lets none of those entities be absorbed meanwhile.
+Rank = Callable[[Sequence[Hint], Sequence[int]], Sequence[Ranked]]
+
+
+class Ledger:
+    """Mentions wait, and are ranked together when something depends on the answer."""
+
+    def __init__(self, state: State, scene: Scene, rank: Rank) -> None:
+        self._state, self._scene, self._rank = state, scene, rank
+        self._waiting: list[tuple[Phrase, Hint, Name | None]] = []
+        self._seen: set[int] = set()
+        self._named: list[tuple[int, int]] = []  # where this sentence has names, and whose
+        self.decided: dict[int, tuple[int, float]] = {}
+        self.merges: dict[int, int] = {}
+
+    def final(self, entity: int) -> int:
+        while entity in self.merges:
+            entity = self.merges[entity]
+        return entity
+
+    def add(self, phrase: Phrase, voice: Voice, logits: Mapping[int, float] = {}) -> None:
+        """Send a mention that is said in this voice, unless it has gone ahead of its turn."""
+        if phrase.number in self._seen:
+            return
+        word = self._scene.words[phrase.head] if phrase.kind == "pronoun" else ""
+        if not phrase.sure:
+            self._wait(phrase)
+        elif word in SPEAKER:
+            self._add_speaker(phrase, voice)
+        elif word in ADDRESSEE and voice.addressee is not None and self._is_bound(phrase, voice):
+            self.give(phrase, voice.addressee, voice.score)
+        elif word in ADDRESSEE:
+            self._wait(phrase, logits=_logits((voice.addressee, -UNLIKELY), (voice.speaker, NEVER)))
+        elif word in HE or word in SHE:
+            addressee = voice.addressee, NEVER if voice.sure_addressee else UNLIKELY
+            ruled_out = _logits(addressee, (voice.speaker, NEVER))
+            gender = "feminine" if word in SHE else "masculine"
+            self._wait(phrase, logits=self._gendered(phrase, gender, logits) | ruled_out)
+        elif word or phrase.plural:
+            self._wait(phrase, logits=self._faded(phrase) | dict(logits))
+        elif name := self.name_of(phrase):
+            self._add_name(phrase, name, logits)
+        elif noun := noun_gender(self._scene.words[phrase.head]):
+            self._wait(phrase, logits=self._gendered(phrase, noun, logits))
+        else:
+            self._wait(phrase, logits=logits)
+
+    def entity(self, phrase: Phrase, voice: Voice, logits: Mapping[int, float] = {}) -> int:
+        """A mention's entity, now."""
+        self.add(phrase, voice, logits)
+        self.settle()
+        return self.final(self.decided[phrase.number][0])
+
+    def give(self, phrase: Phrase, entity: int, score: float, name: Name | None = None) -> None:
+        if phrase.number not in self._seen:
+            self._wait(phrase, entity, name=name, score=score)
+            if entity < 0:
+                self.settle()
+
+    def merge(self, one: int, other: int, witness: Phrase | None) -> int:
+        """The memory merges only as it reads a mention, so it reads `witness` again."""
+        self.settle()
+        into, *rest = sorted({self.final(one), self.final(other)}, key=lambda e: (e < 0, e))
+        for gone in rest:
+            if gone >= 0 and witness:
+                self._rank([Hint(witness.number, into, gone)], [])
+            self._rename(gone, into)
+        return into
+
+    def settle(self) -> None:
+        waiting, self._waiting, state = self._waiting, [], self._state
+        if not waiting:
+            return
+        hints = [hint for _, hint, _ in waiting]
+        kept = [*(hint.given for hint in hints if hint.given is not None), *state.speakers]
+        kept += state.people.named(PROTECTED - len(kept))
+        for (phrase, hint, name), ranked in zip(waiting, self._rank(hints, kept), strict=True):
+            self.decided[phrase.number] = ranked.entity, ranked.score * hint.score
+            state.opened = max(state.opened, ranked.entity + 1)
+            if ranked.absorbed >= 0:
+                self._rename(ranked.absorbed, ranked.entity)
+            if hint.given is not None and hint.given < 0:
+                self._rename(hint.given, ranked.entity)
+            if phrase.sure:
+                self._learn(phrase, name, ranked.entity)
+
+    def name_of(self, phrase: Phrase) -> Name | None:
+        if phrase.kind in ("pronoun", "zero") or phrase.plural:
+            return None
+        words = [token.text for token in self._scene.tokens[phrase.first : phrase.last + 1]]
+        name = name_in(words, phrase.head - phrase.first)
+        if name is None or "and" in words:
+            return None
+        is_name = phrase.person and (phrase.kind == "name" or name.title in TITLES)
+        return name if is_name or self._state.people.knows(name) else None
+
+    def _faded(self, phrase: Phrase) -> dict[int, float]:
+        """Logits against things and groups that only pronouns have kept in mind."""
+        now, word = self._scene.tokens[phrase.head].start, self._scene.words[phrase.head]
+        fresh = FRESH * (WE_LASTS if word in WE else IT_LASTS)
+        topics = (
+            (each, *self._state.described.get(each, (now, word))) for each in self._state.topics
+        )
+        renews = phrase.kind != "pronoun"
+        return {
+            e: 2 * fading(now - at, fresh)
+            for e, at, noun in topics
+            if now - at > fresh and not (renews and noun == word)
+        }
+
+    def _gendered(
+        self, phrase: Phrase, gender: str, logits: Mapping[int, float]
+    ) -> dict[int, float]:
+        token = self._scene.tokens[phrase.head]
+        narrated = token.quotation == NARRATION
+        known = self._state.people.for_gender(gender, token.start, narrated, LISTED - RESERVED)
+        return known | {entity: known.get(entity, 0) + logit for entity, logit in logits.items()}
+
+    def _is_bound(self, phrase: Phrase, voice: Voice) -> bool:
+        return not phrase.plural and (voice.start != NARRATION or voice.sure_addressee)
+
+    def _add_speaker(self, phrase: Phrase, voice: Voice) -> None:
+        state = self._state
+        if voice.speaker is not None:
+            self.give(phrase, voice.speaker, voice.score)
+            return
+        # A narrator may have given their name, but has not been *he* or *she*.
+        self.settle()
+        others = [each for each in reversed(state.people) if state.people[each].pronouns]
+        self._wait(phrase, logits=_logits(*((e, NEVER) for e in [voice.addressee, *others])))
+        voice.speaker = state.narrator = self.entity(phrase, voice)
+        note(state.speakers, voice.speaker)
+
+    def _add_name(self, phrase: Phrase, name: Name, logits: Mapping[int, float]) -> None:
+        people = self._state.people
+        if any(each and not people.knows(each) for _, _, each in self._waiting):
+            self.settle()
+        fits = people.fits(name)
+        bearer = people.bearer(name, fits)
+        near = [e for e in logits if logits[e] > 0 and fits.get(e, Fit.CONFLICT) != Fit.CONFLICT]
+        if near and name.is_shared:  # of a family, the one who is taking part
+            bearer = near[0]
+        if halves := people.halves(name, fits):
+            bearer = self.merge(*halves, phrase)
+        bonuses = people.bonuses(fits)
+        unmentioned = [e for e in bonuses if e < 0 and bonuses[e] > 0]  # a speaker, by their label
+        if bearer is not None or unmentioned:
+            self.give(phrase, unmentioned[0] if bearer is None else bearer, 1.0, name)
+        else:
+            others = people.unlike(name, LISTED)
+            ruled_out = {entity: logit for entity, logit in logits.items() if logit < 0}
+            first = bonuses | ruled_out
+            self._wait(phrase, logits=first | others | first, name=name)
+
+    def _wait(
+        self,
+        phrase: Phrase,
+        given: int | None = None,
+        logits: Mapping[int, float] = {},
+        name: Name | None = None,
+        score: float = 1.0,
+    ) -> None:
+        self._seen.add(phrase.number)
+        if name and given in self._state.people:
+            self._state.people[given].described = self._scene.tokens[phrase.head].start
+        self._waiting.append((phrase, Hint(phrase.number, given, None, logits, score), name))
+        if len(self._waiting) == BATCH:
+            self.settle()
+
+    def _learn(self, phrase: Phrase, name: Name | None, entity: int) -> None:
+        state, tokens, word = self._state, self._scene.tokens, self._scene.words[phrase.head]
+        narrated = tokens[phrase.head].quotation == NARRATION
+        if phrase.kind != "pronoun" or entity not in state.described:
+            state.describe(entity, tokens[phrase.head].start, word, phrase.plural)
+        if phrase.kind == "pronoun" and (phrase.plural or not phrase.person):
+            note(state.topics, entity)
+        if phrase.person and not phrase.plural:
+            is_new = entity not in state.people
+            if is_new or name or word in SPEAKER or (narrated and phrase.kind != "pronoun"):
+                state.people.touch(entity).described = tokens[phrase.head].start
+        if name:
+            beside = [
+                self.final(other)
+                for at, other in self._named[-4:]
+                if not any(token.opens_sentence for token in tokens[at + 1 : phrase.head + 1])
+            ]
+            state.people.call(entity, name, set(beside) - {entity}).narrated |= narrated
+            state.people[entity].cues += self._scene.gender_after(phrase)
+            self._named.append((phrase.head, entity))
+        elif word in HE or word in SHE:
+            state.people.touch(entity).pronouns += 1 if word in SHE else -1
+        if narrated and phrase.person and not phrase.plural:
+            note(state.present, entity)
+            state.people.touch(entity).seen = tokens[phrase.head].end
+        if entity in state.anonymous and name:
+            state.anonymous.remove(entity)
+
+    def _rename(self, gone: int, into: int) -> None:
+        self.merges[gone] = into
+        self._state.rename(gone, into)
+
+
+def _logits(*pairs: tuple[int | None, float]) -> dict[int, float]:
+    return {entity: logit for entity, logit in pairs if entity is not None}

@@ -1,0 +1,214 @@
+"""The discourse, over a stand-in memory that knows nothing but recency and obeys its hints."""
+
+import json
+from itertools import groupby
+
+import pytest
+
+from entcoref import Document
+from entcoref.discourse import people
+from entcoref.discourse import turns as turn_module
+from entcoref.discourse.cues import Phrase
+from entcoref.discourse.ledger import Ranked
+from entcoref.discourse.reader import Discourse
+from entcoref.discourse.state import State
+from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER
+from entcoref.segmentation.segmenter import segment
+
+NAMES = [
+    "Mr.",
+    "Mrs.",
+    "Miss",
+    "Captain",
+    "Nora",
+    "Owen",
+    "Paul",
+    "Rosa",
+    "Holt",
+    "Margaret",
+    "Maggie",
+    "Pim",
+    "Vane",
+    "Quill",
+    "Poor",
+]
+PRONOUNS = {*ADDRESSEE, *HE, *SHE, *SPEAKER}
+
+
+class Memory:
+    def __init__(self):
+        self.recent, self.opened = [], 0
+
+    def rank(self, phrases, hints):
+        for hint in hints:
+            entity = hint.given
+            if entity is None:
+                base = 2 if phrases[hint.number].kind == "pronoun" else -1
+                ages = enumerate(reversed(self.recent))
+                scores = {e: base - age / 10 + hint.logits.get(e, 0) for age, e in ages}
+                entity = max([-1, *scores], key=lambda each: scores.get(each, 0))
+            if entity < 0:
+                entity, self.opened = self.opened, self.opened + 1
+            self.recent = [e for e in self.recent if e not in (entity, hint.absorbs)] + [entity]
+            yield Ranked(entity, -1, 1.0)
+
+
+def phrases_of(words):
+    spans, at = [], 0
+    for is_name, run in groupby(words, lambda word: word.text in NAMES):
+        size = len(list(run))
+        if is_name:
+            spans.append((at, at + size - 1, "name"))
+        spans += [
+            (i, i, "pronoun") for i in range(at, at + size) if words[i].text.lower() in PRONOUNS
+        ]
+        at += size
+    return [Phrase(n, a, b, b, kind, False, True) for n, (a, b, kind) in enumerate(spans)]
+
+
+def read(*turns, saving=False):
+    """Each turn is a window: a text, or a speaker and a text. Gives chains, and who spoke."""
+    discourse, memory, mentions, quotations, merges = Discourse(), Memory(), [], [], {}
+    for number, turn in enumerate(turns):
+        speaker, text = turn if isinstance(turn, tuple) else (None, turn)
+        document = segment(Document(" " * 10_000 * number + text, language="en"))
+        words, phrases = document.words, phrases_of(document.words)
+        for sentence in document.sentences:
+            discourse.add(words[sentence.first : sentence.stop], sentence.new_paragraph, speaker)
+        outcome = discourse.read(len(words), phrases, lambda h, _, p=phrases: [*memory.rank(p, h)])
+        texts = [" ".join(w.text for w in words[p.first : p.last + 1]) for p in phrases]
+        mentions += zip(outcome.entities, texts, strict=True)
+        quotations += outcome.quotations
+        merges |= outcome.merges
+        if saving:
+            discourse.state = State.from_json(json.loads(json.dumps(discourse.state.to_json())))
+    chains = {}
+    for entity, text in mentions:
+        chains.setdefault(merges.get(entity, entity), []).append(text)
+
+    def name(entity):
+        chain = chains.get(merges.get(entity, entity), [None])
+        return next((text for text in chain if text and text.split()[0] in NAMES), chain[0])
+
+    spoken = [
+        (name(each.speaker), name(each.addressee)) for each in quotations + discourse.finish()
+    ]
+    return sorted(chains.values()), spoken
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Owen waited. "I trust you," said Nora.',
+        'Owen waited. "I trust you," Nora said quietly.',
+        'Owen waited. "I trust you!" Nora shouted.',
+        'Owen waited. Nora turned and said, "I trust you."',
+        'Owen waited.\n\nNora said:\n\n"I trust you."',
+        'Owen waited.\n\nNora sat down. "I trust you."',
+        "Owen waited. ‘I trust you,’ said Nora.",
+        'Owen waited. Nora said, "I trust you',
+    ],
+)
+def test_i_is_the_speaker_and_you_the_addressee(text):
+    chains, spoken = read(text)
+    assert spoken == [("Nora", "Owen")]
+    assert sorted(map(sorted, chains)) == [["I", "Nora"], ["Owen", "you"]]
+
+
+def test_untagged_speech_takes_turns():
+    text = '"One," said Nora.\n\n"Two," said Owen.\n\n"Three."\n\n"Four." It rained. "Five."'
+    assert [speaker for speaker, _ in read(text)[1]] == ["Nora", "Owen", "Nora", "Owen", "Owen"]
+
+
+def test_a_vocative_is_the_addressee_and_speaks_next():
+    text = '"One," said Nora.\n\n"Two," said Owen.\n\n"Do you agree, Paul?"\n\n"I do."'
+    chains, spoken = read(text)
+    assert spoken[2:] == [("Nora", "Paul"), ("Paul", "Nora")]
+    assert ["you", "Paul", "I"] in chains
+
+
+def test_speech_over_several_paragraphs_keeps_its_speaker():
+    text = '"Go on," said Owen.\n\nNora said, "First this.\n\n"Then that.\n\n"And so."\n\n"Good."'
+    assert [speaker for speaker, _ in read(text)[1]] == ["Owen", "Nora", "Nora", "Nora", "Owen"]
+
+
+def test_speech_within_speech_has_its_own_speaker():
+    chains, _ = read("Nora said, \"I met Paul. 'I am lost,' said Paul.\"")
+    assert chains == [["Nora", "I"], ["Paul", "I", "Paul"]]
+
+
+def test_he_in_speech_is_neither_speaker_nor_addressee():
+    chains, _ = read('Paul left. "Owen, where is he?" asked Vane.')
+    assert ["Paul", "he"] in chains
+
+
+def test_the_first_you_is_whoever_answers():
+    chains, spoken = read('"Can you swim?" asked Nora.', '"No," said Owen.')
+    assert ["you", "Owen"] in chains
+    assert spoken == [("Nora", "Owen"), ("Owen", "Nora")]
+
+
+def test_the_narrator_is_the_one_whom_others_call_by_name():
+    chains, _ = read(
+        'Vane lit his lamp. I waited.\n\n"Sit down, Quill," said Vane.\n\n"No," I said.'
+    )
+    assert chains == [["I", "Quill", "I"], ["Vane", "his", "Vane"]]
+
+
+def test_labels_are_speakers():
+    chains, spoken = read("[9:01] Nora: I saw Owen\n[9:02] Paul: Did you? I didn't\nOwen: I hid.")
+    assert chains == [["Nora", "I", "you"], ["Owen", "Owen", "I"], ["Paul", "I"]]
+    assert spoken == []
+
+
+def test_given_speakers_bind_and_their_names_join_them():
+    turns = ("Nora", "I saw you."), ("Owen", "I saw you too."), ("Paul", "I think Nora is late.")
+    assert read(*turns)[0] == [["I"], ["I", "you", "Nora"], ["you", "I"]]
+
+
+def test_a_message_is_from_its_signature_and_to_its_greeting():
+    chains, _ = read("Hi Owen,\n\nI sent you the list.\n\nRegards,\nNora")
+    assert chains == [["I", "Nora"], ["Owen", "you"]]
+
+
+@pytest.mark.parametrize(
+    ("names", "chains"),
+    [
+        ("Owen Holt, Mr. Holt, Owen, Holt", [[0, 1, 2, 3]]),
+        ("Mr. Holt, Mrs. Holt, Miss Holt, Captain Holt", [[0], [1], [2], [3]]),
+        ("Owen Holt, Paul Holt, Owen, Paul", [[0, 2], [1, 3]]),
+        ("Mr. Holt, Margaret Holt, Maggie, Poor Margaret", [[0], [1, 2, 3]]),
+        ("Owen, Holt, Owen Holt", [[0, 1, 2]]),
+        ("Margaret, Mrs. Holt, Margaret Holt", [[0, 2], [1]]),
+        ("Margaret, Mrs. Holt" + 3 * ", Margaret Holt", [[0, 1, 2, 3, 4]]),
+    ],
+)
+def test_one_person_has_many_names_and_a_family_many_people(names, chains):
+    names = names.split(", ")
+    found, _ = read(*(f"Then {name} came." for name in names))
+    assert found == sorted([names[index] for index in chain] for chain in chains)
+
+
+def test_a_pet_name_joins_the_one_who_keeps_answering_to_it():
+    exchange = '"Come here, Pim," said Owen.\n\n"No," said Rosa.'
+    assert len(read(exchange)[0]) == 3
+    assert len(read(exchange, exchange)[0]) == 2
+
+
+def test_a_state_goes_on_from_json_and_does_not_grow(monkeypatch):
+    monkeypatch.setattr(people, "MOST_PEOPLE", 16)
+    monkeypatch.setattr("entcoref.discourse.state.MOST_DESCRIBED", 20)
+    monkeypatch.setattr(turn_module, "MOST_LABELS", 8)
+    turns = ['Nora said, "I fear you, Owen', '"Why?"', "Paul: I heard that.", 'I hid. "Me?"'] * 2
+    assert read(*turns, saving=True) == read(*turns)
+    discourse, memory, sizes = Discourse(), Memory(), []
+    for number in range(200):
+        (name,) = segment(
+            Document("X" + "".join("abcdefghij"[int(d)] for d in f"{number:04}"))
+        ).words
+        discourse.add([name], True, f"speaker {number:04}")
+        phrases = [Phrase(0, 0, 0, 0, "name", False, True)]
+        discourse.read(1, phrases, lambda hints, _, p=phrases: [*memory.rank(p, hints)])
+        del memory.recent[:-5]
+        sizes += [len(json.dumps(discourse.state.to_json()))] * (number in (149, 199))
+    assert sizes[1] < 1.05 * sizes[0]
