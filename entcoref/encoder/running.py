@@ -119,6 +119,16 @@ class CachedLayers:
         return FrozenLayers(self._pretrained, choose_precision("auto"))
 
 
+def states_folder(root: Path, pretrained: Pretrained) -> Path:
+    """Where below `root` the output of these frozen layers is kept, whatever is trained above."""
+    config = pretrained.config
+    frozen = config.name, config.revision, config.layers - config.trained_layers
+    digest = hashlib.sha256(repr((*frozen, config.random_width, config.random_vocabulary)).encode())
+    folder = root / digest.hexdigest()[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def run_layers(
     layers: Sequence[Weights], states: States, segments: Array, geometry: Geometry
 ) -> States:

@@ -28,6 +28,7 @@ class CorpusConfig:
     excerpts: float = setting(0.0, 0)
     head_words: tuple[str, ...] = ()
     counterfactuals: float = setting(0.0, 0)
+    genres: tuple[str, ...] = ()
 
 
 @renamed(style="scheme", thin="drop_rare_entities")
@@ -78,6 +79,7 @@ class TrainConfig:
     log_every: int = setting(20, 1)
     checkpoint_every: int = setting(200, 1)
     eval_every: int = setting(1000, 1)
+    cache_folder: str | None = None
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import jax
 import numpy as np
 
 from entcoref.config import NEUTRAL
 from entcoref.document import Document
-from entcoref.encoder.running import CachedLayers, Frozen, choose_precision
+from entcoref.encoder.running import CachedLayers, Frozen, choose_precision, states_folder
 from entcoref.errors import TrainingError
 from entcoref.evaluation.scorer import score
 from entcoref.inference.engine import Engine
@@ -65,12 +66,17 @@ class Run:
         worth_it = jax.default_backend() == "cpu" and encoder.trained_layers < encoder.layers
         self._whole: Frozen | None = None  # the whole encoder, where only the heads are trained
         if cache is None and worth_it and capacity:
-            cache = CachedLayers(self.model.pretrained, capacity)
+            cache = CachedLayers(self.model.pretrained, capacity, self._cache_folder())
             if not (config.train.encoder_learning_rate or config.train.encoder_dropout):
                 start = with_arrays(self.model.network, self._progress.weights)
                 above = Engine(replace(self.model, network=start), "auto", cache).adapt
                 self._whole = CachedLayers(self.model.pretrained, capacity, above=above)
         self._cache = cache
+
+    def _cache_folder(self) -> Path | None:
+        if self.config.train.cache_folder is None:
+            return None
+        return states_folder(Path(self.config.train.cache_folder), self.model.pretrained)
 
     def train(self) -> Model:
         """Take the steps that are left, and give the model. SIGTERM saves, and then exits."""
@@ -250,6 +256,5 @@ def _as_compiled(train: TrainConfig) -> TrainConfig:
     precision = train.precision
     if precision == "auto":
         precision = "f32" if jax.default_backend() == "cpu" else "bf16"
-    return replace(
-        train, precision=precision, init=None, log_every=1, checkpoint_every=1, eval_every=1
-    )
+    unread: dict[str, Any] = dict.fromkeys(("log_every", "checkpoint_every", "eval_every"), 1)
+    return replace(train, precision=precision, init=None, cache_folder=None, **unread)

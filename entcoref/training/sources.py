@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -144,6 +144,9 @@ def dev_documents(
 def _from_dataset(name: str, config: DataConfig, dataset: Any) -> Source:
     import pyarrow.compute as arrow
 
+    settings = config.corpus.get(name, CorpusConfig())
+    if settings.genres:
+        dataset = _of_genres(name, dataset, settings.genres)
     table = dataset.with_format("arrow")[:]
     words = arrow.sum(arrow.list_value_length(arrow.struct_field(table["words"], "start"))).as_py()
     members = arrow.struct_field(table["mentions"], "entity").to_pylist()
@@ -153,12 +156,24 @@ def _from_dataset(name: str, config: DataConfig, dataset: Any) -> Source:
     repeated = sum(len({a for a, b in pairwise(each) if a == b}) for each in members)
     return Source(
         name,
-        config.corpus.get(name, CorpusConfig()),
+        settings,
         lambda index: to_document(dataset[index]),
         len(dataset),
         words,
         singletons=repeated < 0.9 * entities,
     )
+
+
+def _of_genres(name: str, dataset: Any, wanted: Sequence[str]) -> Any:
+    genres = list(dataset["genre"])
+    known = sorted(filter(None, set(genres)))
+    for genre in wanted:
+        if genre not in known:
+            advice = suggest(genre, known) if known else "it gives no genres"
+            raise ConfigError(f"the train split of {name} has no genre {genre!r}; {advice}")
+    if left := [genre for genre in known if genre not in wanted]:
+        log.info("%s: leaving out %s", name, ", ".join(left))
+    return dataset.select([i for i, genre in enumerate(genres) if genre in wanted])
 
 
 def _from_templates(config: DataConfig) -> Source:
