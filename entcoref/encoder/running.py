@@ -19,6 +19,7 @@ from entcoref.settings import suggest
 
 PRECISIONS = ("auto", "f32", "bf16")
 HALF_ROW = 256  # subwords. Attention over two such halves costs half of that over their row
+SHORT_ROW = 64  # subwords. Alone, such a row takes less time to compute than the weights to read
 
 # From a batch to the states below the first trained layer.
 Frozen = Callable[[Rows], States]
@@ -63,7 +64,8 @@ class CachedLayers:
     """Frozen layers that compute each window once, while `capacity` bytes of memory last.
 
     With a `folder`, each window is kept in a file of its own instead, for other processes too.
-    A window is computed alone, so its states do not depend on the company it was first met in.
+    A window has a row to itself, in a batch whose shape its own length decides, so its states do
+    not depend on the company it was first met in.
     `above` adds the adapted layers, where a run leaves those as they are too.
     """
 
@@ -81,37 +83,53 @@ class CachedLayers:
     def __call__(self, rows: Rows) -> States:
         states = np.zeros((*rows.ids.shape, self._pretrained.geometry.width), np.float32)
         segments = np.asarray(rows.segment)
+        missing: dict[int, list[tuple[np.ndarray, Rows]]] = {}
         for segment in np.unique(segments[segments > 0]):
             places = segments == segment
-            states[places] = self._window(Rows(*(np.asarray(each)[places] for each in rows)))
+            window = Rows(*(np.asarray(each)[places] for each in rows))
+            if (known := self._recall(window)) is not None:
+                states[places] = known
+            else:
+                length = padded_length(len(window.ids), self._pretrained.config.window)
+                missing.setdefault(length, []).append((places, window))
+        for length, waiting in missing.items():
+            count = HALF_ROW // length if length <= SHORT_ROW else 1
+            for first in range(0, len(waiting), count):
+                some = waiting[first : first + count]
+                computed = self._compute([window for _, window in some], count, length)
+                for (places, window), row in zip(some, computed, strict=False):
+                    states[places] = self._store(window, row[: len(window.ids)].copy())
         return states  # type: ignore[return-value]
 
-    def _window(self, window: Rows) -> np.ndarray:
-        key = np.stack(
-            [window.ids, *([window.case, window.scheme] if self._above else [])]
-        ).tobytes()
+    def _key(self, window: Rows) -> str:
+        marks = [window.case, window.scheme] if self._above else []
+        return hashlib.sha256(np.stack([window.ids, *marks]).tobytes()).hexdigest()[:32]
+
+    def _recall(self, window: Rows) -> np.ndarray | None:
         if self._folder:
-            path = self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy"
-            if not path.exists():
-                with replacing(path) as scratch, scratch.open("wb") as file:
-                    np.save(file, self._compute(window))
-            return np.load(path)
-        if key in self._states:
-            return self._states[key]
-        states = self._compute(window)
-        if states.nbytes <= self._capacity:
-            self._states[key] = states
+            path = self._folder / f"{self._key(window)}.npy"
+            return np.load(path) if path.exists() else None
+        return self._states.get(self._key(window))
+
+    def _store(self, window: Rows, states: np.ndarray) -> np.ndarray:
+        if self._folder:
+            path = self._folder / f"{self._key(window)}.npy"
+            with replacing(path) as scratch, scratch.open("wb") as file:
+                np.save(file, states)
+        elif states.nbytes <= self._capacity:
+            self._states[self._key(window)] = states
             self._capacity -= states.nbytes
         return states
 
-    def _compute(self, window: Rows) -> np.ndarray:
-        size = len(window.ids)
-        padding = 0, padded_length(size, self._pretrained.config.window) - size
-        alone = Rows(*(np.pad(column, padding)[None] for column in window))
-        alone = alone._replace(segment=np.sign(alone.segment))
-        states = self._frozen(alone)
-        states = self._above(states, alone) if self._above else states
-        return np.asarray(states)[0, :size].astype(np.float16)
+    def _compute(self, windows: Sequence[Rows], count: int, length: int) -> np.ndarray:
+        table = np.zeros((len(Rows._fields), count, length), np.int32)
+        for row, window in enumerate(windows):
+            table[:, row, : len(window.ids)] = window
+        rows = Rows(*table)
+        rows = rows._replace(segment=np.sign(rows.segment))
+        states = self._frozen(rows)
+        states = self._above(states, rows) if self._above else states
+        return np.asarray(states).astype(np.float16)
 
     @cached_property
     def _frozen(self) -> FrozenLayers:

@@ -91,6 +91,8 @@ class Scorer(nnx.Module):
         hidden = _across(2 * self.pair.kernel[...], jnp.concatenate(features))
         entities = slots.summary / 2 + self.sizing(_sizing(slots))
         hidden += query.hidden.T[:, :, None] / 2 + entities.T[:, None]
+        if len(live) > 1:  # or a CPU's backward pass computes it again, and slowly
+            hidden = jax.lax.optimization_barrier(hidden)
         link, coreferent = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
         link += likeness.sum(0) * len(self.config.representations) ** -0.5
         if slots.kept and query.antecedent is not None:
@@ -130,10 +132,12 @@ def _best_antecedent(probe: Array, mention: Mentions, kept: Kept) -> Float[Array
     """Mention ranking over the kept mentions, pooled by log-mean-exp."""
     size = kept.vector.shape[-1]
     content, nearness, place = jnp.split(probe, [size, size + WORDS_APART], -1)
-    scores = (content @ kept.vector.reshape(-1, size).T).reshape(-1, *kept.end.shape) / size**0.5
-    apart = steps(mention.start[:, None, None] - kept.end, WORDS_APART)
-    scores += (apart * nearness[:, None, None]).sum(-1) / 2 + place[:, None]
-    return jax.nn.logsumexp(scores, -1) - jnp.log(KEPT)
+    vectors = kept.vector.swapaxes(0, 1).reshape(-1, size)
+    scores = (content @ vectors.T).reshape(len(content), KEPT, -1) / size**0.5
+    apart = steps(mention.start[:, None, None] - kept.end.T, WORDS_APART, 1)
+    near = nearness[:, None] @ apart.reshape(len(content), WORDS_APART, -1)
+    scores += near.reshape(scores.shape) / 2 + place[:, :, None]
+    return jax.nn.logsumexp(scores, 1) - jnp.log(KEPT)
 
 
 def _placing(mention: Mentions, slots: Slot) -> Features:
