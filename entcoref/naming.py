@@ -61,17 +61,17 @@ def representative(mentions: Sequence[Mention]) -> Mention:
 
 def name(entity: Entity) -> str:
     """The bare name in the representative or in another mention; or else the representative."""
-    best, names = entity.representative, _names(entity)
+    best, names = entity.representative, bare_names(entity)
     commonest = (each for each, _ in Counter(names.values()).most_common(1))
     return names.get(id(best)) or next(commonest, " ".join(wording(best).split()))
 
 
 def aliases(entity: Entity) -> tuple[str, ...]:
     """The bare names, commonest first."""
-    return tuple(each for each, _ in Counter(_names(entity).values()).most_common())
+    return tuple(each for each, _ in Counter(bare_names(entity).values()).most_common())
 
 
-def _names(entity: Entity) -> dict[int, str]:
+def bare_names(entity: Entity) -> dict[int, str]:
     """The bare name in each mention that has one, by the mention's `id`."""
     may_be_person = not entity.type or animacy(entity) == "animate"
     names = {}

@@ -1,33 +1,31 @@
-"""Take a picture of a page with headless Chromium: screenshot.py story.html docs/story.png"""
+"""Take a picture of a page with a headless browser: screenshot.py story.html docs/story.png"""
 
 import argparse
-import os
 import shutil
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--hide-scrollbars",
-)
+from playwright.sync_api import Browser, Playwright, sync_playwright
+
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+FIREFOX_PREFERENCES = {"network.dns.disabled": True}  # a page is a file, and needs no network
 
 
-def chromium_command(profile: Path) -> list[str] | None:
-    """The command that starts a headless browser with this profile folder, if one is on PATH."""
-    browser = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if browser is None:
+def launch(playwright: Playwright, name: str) -> Browser | None:
+    """Start the system's own browser of this name, if it is on PATH."""
+    program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+    if program is None:
         return None
-    root = hasattr(os, "geteuid") and os.geteuid() == 0  # its sandbox refuses to start as root
-    return [browser, *FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if root else [])]
+    if name == "chromium":
+        return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+    # This channel speaks WebDriver BiDi, and so drives a Firefox that Playwright did not patch.
+    return playwright.firefox.launch(
+        executable_path=program, channel="moz-firefox", firefox_user_prefs=FIREFOX_PREFERENCES
+    )
 
 
 def main() -> None:
@@ -37,26 +35,24 @@ def main() -> None:
     parser.add_argument("--width", type=int, default=1200)
     parser.add_argument("--height", type=int, default=720)
     parser.add_argument("--scale", type=float, default=1.5, help="picture pixels per page pixel")
+    parser.add_argument("--dark", action="store_true", help="as under a dark setting")
+    parser.add_argument("--view", default="", help="what follows # in the page's address")
     arguments = parser.parse_args()
     if not arguments.page.is_file():
         sys.exit(f"{arguments.page}: no such file")
     if not arguments.picture.parent.is_dir():
         sys.exit(f"{arguments.picture}: its folder does not exist")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        command = chromium_command(Path(folder, "profile"))
-        if command is None:
-            sys.exit(f"none of {', '.join(BROWSERS)} is on PATH")
-        taken = Path(folder, "page.png")
-        command += [
-            f"--window-size={arguments.width},{arguments.height}",
-            f"--force-device-scale-factor={arguments.scale}",
-            f"--screenshot={taken}",
-            arguments.page.resolve().as_uri(),
-        ]
-        result = subprocess.run(command, capture_output=True, text=True, timeout=120)
-        if not taken.exists():
-            sys.exit(f"Chromium took no picture:\n{result.stderr}")
-        shutil.copyfile(taken, arguments.picture)
+    with sync_playwright() as playwright:
+        if (browser := launch(playwright, "chromium")) is None:
+            sys.exit(f"none of {', '.join(PROGRAMS['chromium'])} is on PATH")
+        page = browser.new_page(
+            viewport={"width": arguments.width, "height": arguments.height},
+            device_scale_factor=arguments.scale,
+            color_scheme="dark" if arguments.dark else "light",
+        )
+        page.goto(f"{arguments.page.resolve().as_uri()}#{arguments.view.removeprefix('#')}")
+        page.screenshot(path=arguments.picture, type="png")
+        browser.close()
 
 
 if __name__ == "__main__":

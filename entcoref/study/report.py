@@ -7,12 +7,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from entcoref.errors import warn
+from entcoref.evaluation.score_tables import LEVEL
 from entcoref.files import replacing
 from entcoref.study import plots, tables
+from entcoref.study.failures import in_words
 from entcoref.study.results import Results, Row, name_of
 from entcoref.study.summary import Summary
 from entcoref.study.tables import MENTIONS
-from entcoref.study.typesetting import Table, as_html, as_latex, as_text
+from entcoref.study.typesetting import Table, as_html, as_latex, as_text, printable
 
 NO_PLOTS = "the plots need matplotlib: pip install 'entcoref[plots]', and then use --only report"
 
@@ -62,13 +64,18 @@ class _Report:
 
     def _unfinished(self) -> Iterator[str]:
         left = [
-            f"{name_of(row)}: {row.get('error', row['status'])}"
+            _stopped(f"{name_of(row)},", row["error"])
+            if "error" in row
+            else f"<li>{escape(name_of(row))}, has not run to its end.</li>"
             for row in self._results["runs"]
             if row["status"] != "done"
         ]
         if left:
-            notice = _paragraph("These runs did not finish. Only what they scored is counted.")
-            yield f"<div class=notice>{notice}{_list(left)}</div>"
+            notice = _paragraph(
+                "These runs did not finish. Only what they scored is counted. "
+                "The same command takes them up again."
+            )
+            yield f"<div class=notice>{notice}<ul>{''.join(left)}</ul></div>"
 
     def _conditions(self) -> Iterator[str]:
         summary, shared = self._summary, self._results["shared"]
@@ -98,6 +105,8 @@ class _Report:
             "own": "Each system finds its own mentions, so these scores differ by detection too.",
         }
         yield _paragraph(
+            f"A difference is called significant if its p is below {LEVEL}. One that is not may "
+            "still be real: the documents do not show it. "
             "An interval says how much a difference depends on the choice of documents. It is "
             "drawn around the means over seeds, and does not cover the chance in training: read "
             "it beside the standard deviations. Nothing is corrected for the number of "
@@ -154,11 +163,16 @@ class _Report:
             yield from _machines(each["environment"] for each in timed.values())
         caption = "Score, time and memory against length. Bars: standard deviation over seeds."
         yield self._figure("length", plots.lengths(summary), caption, columns=1)
+        if timed:
+            yield from (self._table(tables.against_length(summary, e)) for e in ("mb", "seconds"))
         yield _list(
-            f"{name} was not timed: {each.get('unavailable') or each.get('error')}"
+            f"{name} was not timed: {each['unavailable']}"
             for name, each in timings.items()
-            if name not in timed
+            if "unavailable" in each
         )
+        for name, each in timings.items():
+            if "error" in each:
+                yield f"<ul>{_stopped(f'The timing of {name}', each['error'])}</ul>"
 
     def _breakdown(self) -> Iterator[str]:
         yield _paragraph(
@@ -203,11 +217,18 @@ class _Report:
     def _figure(self, name: str, panels: list[plots.Panel], caption: str, columns: int = 3) -> str:
         if not find_spec("matplotlib"):
             return _paragraph(f"A figure is left out, since {NO_PLOTS}.")
-        from entcoref.study.svg import figure
+        from entcoref.study.svg import figure, flowing
 
-        drawing = figure(panels, list(self._summary.runs), caption, min(columns, len(panels)))
-        self.plots[f"plots/{name}.svg"] = drawing
+        names = list(self._summary.runs)
+        self.plots[f"plots/{name}.svg"] = figure(panels, names, caption, min(columns, len(panels)))
+        drawing = flowing(panels, names)
         return f"<figure class=plot>{drawing}<figcaption>{escape(caption)}</figcaption></figure>"
+
+
+def _stopped(subject: str, error: str) -> str:
+    """In words, with the error's own text folded away."""
+    raw = _folded("The message, of which logs/ has more", f"<pre>{escape(printable(error))}</pre>")
+    return f"<li>{escape(subject)} {in_words(error)}.{raw}</li>"
 
 
 def _machines(environments: Iterable[Row]) -> Iterator[str]:

@@ -4,7 +4,10 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from itertools import cycle
 from textwrap import fill
 
 from matplotlib import style
@@ -21,9 +24,21 @@ WIDTH, HEIGHT, LINE = 3.3, 2.4, 0.19  # inches: a panel, and a line of the legen
 LETTERS = 46  # that fit in a panel's width
 KEY = 7  # the width in letters of a legend's marker, with its margins
 SHORT = 200  # the ratio of its ends, up to which a logarithmic axis has room for 2s and 5s
-# Okabe and Ito's colours, which the colour-blind can tell apart. Shapes do that in grey print.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222", "#8c8c8c")
-_SHAPES = "os^Dv"  # their number shares no factor with that of the colours, so no pair repeats soon
+# Okabe and Ito's colours, which the colour-blind can tell apart, and a violet. Shapes do that in
+# grey print. Their number shares no factor with that of the colours, so no pair repeats soon.
+_COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
+    *("#56b4e9", "#222222", "#8c8c8c", "#8560e0"),
+)
+_SHAPES = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼"}
+# What report.css changes for a dark setting.
+_THEMED = {
+    **dict.fromkeys(("#000000", "#222222"), "var(--ink)"),
+    "#ffffff": "none",
+    "#555555": "var(--faint)",
+    "#e2e2e2": "var(--grid)",
+    "#0072b2": "var(--blue)",
+}
 _SETTINGS = {
     "svg.fonttype": "none",  # names stay text,
     "text.parse_math": False,  # even between dollar signs
@@ -39,16 +54,8 @@ _SETTINGS = {
 
 def figure(panels: Sequence[Panel], names: Sequence[str], title: str, columns: int = 3) -> str:
     """A series takes its colour and shape from its place in `names`, alike in every figure."""
-    # The browser draws the letters, so it does no harm if matplotlib's font lacks one.
-    with style.context(["default", _SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        keys = {
-            name: Line2D(
-                [], [], color=_COLOURS[n % len(_COLOURS)], marker=_SHAPES[n % len(_SHAPES)]
-            )
-            for n, name in enumerate(names)
-            if any(panel.series.get(name) for panel in panels)
-        }
+    with _styled():
+        keys = _keys(panels, names)
         labels = [fill(printable(name), LETTERS - KEY) for name in keys]
         across = max(1, columns * LETTERS // (max(map(len, labels), default=0) + KEY))
         lines = math.ceil(len(labels) / across) + "".join(labels).count("\n")
@@ -58,9 +65,50 @@ def figure(panels: Sequence[Panel], names: Sequence[str], title: str, columns: i
             _draw(panel, drawing.add_subplot(rows, columns, number), keys)
         if keys:
             drawing.legend(keys.values(), labels, loc="outside upper left", ncols=across)
-        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        text = io.StringIO()
-        drawing.savefig(text, format="svg", metadata=metadata | {"Title": printable(title)})
+        return _saved(drawing, title)
+
+
+def flowing(panels: Sequence[Panel], names: Sequence[str]) -> str:
+    """The same as HTML: each panel is a drawing, so that they wrap, in the page's own colours."""
+    with _styled():
+        keys, drawings = _keys(panels, names), []
+        for panel in panels:
+            drawing = Figure((WIDTH, HEIGHT), layout="constrained")
+            _draw(panel, drawing.add_subplot(), keys)
+            drawings.append(_saved(drawing, f"{panel.title} {panel.x_label}".strip()))
+    legend = "".join(
+        f'<li><span style="color: {key.get_color()}">{_SHAPES[str(key.get_marker())]}</span> '
+        f"{escape(printable(name))}</li>"
+        for name, key in keys.items()
+    )
+    html = f"<ul class=legend>{legend}</ul><div class=panels>{''.join(drawings)}</div>"
+
+    def themed(tag: re.Match[str]) -> str:  # and not between tags, where a name may hold anything
+        return re.sub("(?<=: )#[0-9a-f]{6}", lambda each: _THEMED.get(each[0], each[0]), tag[0])
+
+    return re.sub("<[^>]*>", themed, html)
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    # The browser draws the letters, so it does no harm if matplotlib's font lacks one.
+    with style.context(["default", _SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def _keys(panels: Sequence[Panel], names: Sequence[str]) -> dict[str, Line2D]:
+    return {
+        name: Line2D([], [], color=colour, marker=shape)
+        for name, colour, shape in zip(names, cycle(_COLOURS), cycle(_SHAPES))
+        if any(panel.series.get(name) for panel in panels)
+    }
+
+
+def _saved(drawing: Figure, title: str) -> str:
+    metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    text = io.StringIO()
+    drawing.savefig(text, format="svg", metadata=metadata | {"Title": printable(title)})
     # To stand among others in a page, it loses its XML prolog and its numbered ids.
     return '<svg role="img"' + re.sub('<g id="[^"]*"', "<g", text.getvalue().partition("<svg")[2])
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from entcoref.evaluation.score_tables import LEVEL
 from entcoref.evaluation.scorer import CONLL
-from entcoref.evaluation.significance import FEW_DOCUMENTS
+from entcoref.evaluation.significance import FEW_DOCUMENTS, Difference
 from entcoref.study.breakdown import ERRORS, GROUPS
 from entcoref.study.summary import Spread, Summary, spread
 from entcoref.study.typesetting import Cell, Table
@@ -57,7 +57,7 @@ def differences(summary: Summary, setting: str) -> Table:
         if not (found := summary.difference(setting, system, corpus)):
             return _gap(summary, setting, system, corpus)
         value, low, high = (_signed(each) for each in (found.difference, found.low, found.high))
-        return Cell(value, f"[{low}, {high}]", found.p_value < LEVEL)
+        return Cell(value, f"[{low}, {high}]", found.p_value < LEVEL, _verdict(found))
 
     few = {name for name in corpora if summary.results["corpora"][name]["count"] < FEW_DOCUMENTS}
     caption = (
@@ -163,6 +163,26 @@ def costs(summary: Summary) -> Table:
     return Table(caption, [*header, "On the accelerator (MB)", "Runs at a time"], rows)
 
 
+def against_length(summary: Summary, measure: str) -> Table:
+    """`seconds` or `mb`, for each system that was timed."""
+    timed = {
+        name: {each["words"]: each[measure] for each in points}
+        for name in summary.runs
+        if (points := summary.timing(name).get("points"))
+    }
+    lengths = sorted({words for own in timed.values() for words in own})
+    subject, places = {"seconds": ("Time to link (s)", 2), "mb": ("Memory to link (MB)", 1)}[
+        measure
+    ]
+
+    def cell(value: float | None) -> Cell:
+        return _ABSENT if value is None else Cell(f"{value:,.{places}f}")
+
+    rows = [[Cell(name), *(cell(own.get(n)) for n in lengths)] for name, own in timed.items()]
+    header = ["System", *(f"{words:,}" for words in lengths)]
+    return Table(f"{subject}, by the words in the prefix.", header, rows)
+
+
 def as_csv(summary: Summary) -> str:
     """A line for each cell, in points out of 100."""
     lines = [["mentions", "corpus", "system", "seeds", "conll", "conll_sd", *CONLL]]
@@ -206,6 +226,14 @@ def _gap(summary: Summary, setting: str, system: str, corpus: str) -> Cell:
 
 def _spread(value: Spread) -> Cell:
     return Cell(f"{value.mean:.1f}", "" if value.deviation is None else f"± {value.deviation:.1f}")
+
+
+def _verdict(found: Difference) -> str:
+    if found.p_value < LEVEL:
+        return f"significantly {'better' if found.difference > 0 else 'worse'}"
+    excludes_zero = found.low > 0 or found.high < 0
+    few = excludes_zero and found.documents < FEW_DOCUMENTS
+    return "too few documents to tell" if few else "not significant"
 
 
 def _signed(fraction: float) -> str:

@@ -24,6 +24,7 @@ class Cell(NamedTuple):
     text: str
     note: str = ""  # in smaller type, after the text
     bold: bool = False
+    verdict: str = ""  # words under the note, on a page
 
 
 class Table(NamedTuple):
@@ -34,19 +35,27 @@ class Table(NamedTuple):
 
 
 def as_html(table: Table) -> str:
-    def cell(tag: str, column: int, each: Cell) -> str:
+    """Notes have a column to themselves, so that the numbers before them stay in line."""
+    columns = range(len(table.header))
+    noted = {n for n in columns for row in table.rows if row[n].text and row[n].note}
+
+    def cell(column: int, each: Cell) -> str:
         text = f"<b>{escape(each.text)}</b>" if each.bold else escape(each.text)
-        note = f" <small>{escape(each.note)}</small>" if each.note else ""
-        return f"<{tag}{' class=label' * (column < table.labels)}>{text}{note}</{tag}>"
+        note = each.note and f"<small>{escape(each.note)}</small>"
+        if each.verdict:
+            note += f' <span class="verdict{" strong" * each.bold}">{escape(each.verdict)}</span>'
+        first = f"<td{' class=label' * (column < table.labels)}>{text or note}</td>"
+        return first + f"<td class=note>{text and note}</td>" * (column in noted)
 
-    def line(tag: str, cells: list[Cell]) -> str:
-        return f"<tr>{''.join(cell(tag, *each) for each in enumerate(cells))}</tr>"
-
-    body = "\n".join(line("td", row) for row in table.rows)
+    head = "".join(
+        f"<th{' class=label' * (n < table.labels)}{' colspan=2' * (n in noted)}>{escape(each)}</th>"
+        for n, each in enumerate(table.header)
+    )
+    body = "\n".join(f"<tr>{''.join(map(cell, columns, row))}</tr>" for row in table.rows)
     return (
-        f"<figure class=table><figcaption>{escape(table.caption)}</figcaption><table>"
-        f"<thead>{line('th', list(map(Cell, table.header)))}</thead>\n<tbody>{body}</tbody>"
-        "</table></figure>"
+        f"<figure class=table><figcaption>{escape(table.caption)}</figcaption>"
+        f"<div class=scroll tabindex=0><table><thead><tr>{head}</tr></thead>\n"
+        f"<tbody>{body}</tbody></table></div></figure>"
     )
 
 

@@ -5,51 +5,61 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from entcoref.document import Document, Mention
+from entcoref.document import Document, Entity, Mention, text_order
 from entcoref.evaluation.matching import match_entities
-from entcoref.evaluation.mistakes import verdicts
+from entcoref.evaluation.mistakes import Verdict, verdicts
 from entcoref.views import labels
+from entcoref.views.brackets import ZERO
 from entcoref.views.figure import Figure, Mark, describe, row_of
-
-_WORDING = {
-    None: "Right: in {0}",
-    "linked": "Wrongly linked: the response puts it with {0}",
-    "split": "Split: the response has it in {0}, not in {1}",
-}
 
 
 def comparison_of(
     key: Document, response: Document, match: str, singletons: bool, zero_match: str
 ) -> Figure:
-    """Mark every key mention as right, missed, wrongly linked or split, and add the extra ones."""
+    """Mark every key mention as right, missed, wrongly linked or split, and add the extra ones.
+
+    The rows are the key's entities, and then the response's.
+    """
     matching = match_entities(key, response, match, singletons, zero_match)
     keys, responses = matching.key_entities, matching.response_entities
     judged, entities = verdicts(matching)
 
-    order = sorted(range(len(keys)), key=lambda k: -len(keys[k].mentions))
-    key_row = {k: rank for rank, k in enumerate(order)}
-    rows = [row_of(keys[k], rank) for rank, k in enumerate(order)]
-    response_row = {r: key_row[k] for r, k in entities.stands_for.items()}
-    for r, entity in enumerate(responses):
-        if r not in response_row:
-            response_row[r] = len(rows)
-            rows.append(row_of(entity, 0)._replace(label=f"r{entity.id}", facts="response only"))
-    names = [f"“{labels.name(entity, labels.WIDTH // 2)}” (r{entity.id})" for entity in responses]
+    key_row, response_row = _ranks(keys, 0), _ranks(responses, len(keys))
+    rows = [row_of(keys[k], rank) for k, rank in key_row.items()]
+    for r in response_row:
+        facts = "response" if r in entities.stands_for else "response only"
+        rows.append(row_of(responses[r], 0)._replace(label=f"r{responses[r].id}", facts=facts))
+    partners = _partners(judged)
+
+    def named(row: int) -> str:
+        return f"{_quoted(rows[row].name)} ({rows[row].label})"
 
     marks, carry = [], _carrier(response, key)
-    for ours, theirs, mistake in judged:
+    for number, (ours, theirs, mistake) in enumerate(judged):
         if ours and theirs:
             (k, mention), (r, found) = ours, theirs
-            verdict = _WORDING[mistake].format(names[r], names[entities.counterpart.get(k, r)])
+            chain, partner = response_row[r], partners.get(number)
+            if partner is not None and (other := judged[partner].key):
+                verdict = (
+                    f"Wrongly linked to {_quoted(other.mention.text)}, which the key has in "
+                    f"{named(key_row[other.entity])}. The response has both in {rows[chain].label}"
+                )
+            elif mistake:
+                counterpart = named(response_row[entities.counterpart[k]])
+                verdict = f"Split: the response has it in {named(chain)}, not in {counterpart}"
+            else:
+                verdict = f"Right: in {named(chain)}"
             facts = _lines(verdict, _other_span(mention, found), describe(found))
-            marks.append(Mark(mention, key_row[k], facts, mistake))
+            marks.append(Mark(mention, key_row[k], facts, mistake, chain, partner))
         elif ours:
             k, mention = ours
             marks.append(Mark(mention, key_row[k], "Missed: only the key has it", mistake))
         elif theirs:
             r, found = theirs
-            facts = _lines(f"Extra: only the response has it, in {names[r]}", describe(found))
-            marks.append(Mark(carry(found), response_row[r], facts, mistake))
+            chain = response_row[r]
+            row = key_row[entities.stands_for[r]] if r in entities.stands_for else chain
+            facts = _lines(f"Extra: only the response has it, in {named(chain)}", describe(found))
+            marks.append(Mark(carry(found), row, facts, mistake, chain))
 
     errors = Counter(mark.row for mark in marks if mark.mistake)
     for row, count in errors.items():
@@ -57,6 +67,35 @@ def comparison_of(
             facts = " · ".join(filter(None, (labels.counted(count, "error"), rows[row].facts)))
             rows[row] = rows[row]._replace(facts=facts)
     return Figure(key, rows, marks, match)
+
+
+def _ranks(entities: list[Entity], first: int) -> dict[int, int]:
+    order = sorted(range(len(entities)), key=lambda index: -len(entities[index].mentions))
+    return {index: rank for rank, index in enumerate(order, first)}
+
+
+def _partners(judged: list[Verdict]) -> dict[int, int]:
+    """For each wrongly linked mention, the last before it that belongs in its response entity.
+
+    If there is none before it, the first after. Files do not say which antecedent a system chose.
+    """
+    shared = sorted(
+        (text_order(ours.mention), number, theirs.entity, mistake == "linked")
+        for number, (ours, theirs, mistake) in enumerate(judged)
+        if ours and theirs
+    )
+    closest = {r: number for _, number, r, wrong in reversed(shared) if not wrong}
+    partners = {}
+    for _, number, r, wrong in shared:
+        if wrong:
+            partners[number] = closest[r]
+        else:
+            closest[r] = number
+    return partners
+
+
+def _quoted(text: str) -> str:
+    return f"“{labels.shortened(text, labels.WIDTH // 2) or ZERO}”"
 
 
 def _other_span(ours: Mention, theirs: Mention) -> str:

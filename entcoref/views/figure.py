@@ -1,7 +1,9 @@
 """What a page shows of a document: a text, marks on it, and the rows of the list beside it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from entcoref import naming
 from entcoref.document import Document, Entity, Mention
 from entcoref.views import labels
 
@@ -15,6 +17,7 @@ class Row(NamedTuple):
     name: str
     facts: str
     hue: int
+    link: str | None = None
 
 
 class Mark(NamedTuple):
@@ -24,6 +27,21 @@ class Mark(NamedTuple):
     row: int
     facts: str
     mistake: str | None = None
+    chain: int | None = None  # in a comparison, the row of its response entity
+    partner: int | None = None  # the mark that it was wrongly linked to
+    alias: str | None = None  # the bare name in it
+    gender: str | None = None  # of a pronoun
+    representative: bool = False
+
+
+class Speech(NamedTuple):
+    """A quotation in the text, with the rows of those who take part."""
+
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    facts: str
 
 
 class Figure(NamedTuple):
@@ -33,26 +51,48 @@ class Figure(NamedTuple):
     rows: list[Row]
     marks: list[Mark]
     match: str | None = None
+    speeches: tuple[Speech, ...] = ()
 
 
 def figure_of(document: Document) -> Figure:
     """Show every entity of a document, the most mentioned first."""
     entities = labels.by_frequency(document.entities)
-    marks = [
-        Mark(mention, rank, describe(mention))
-        for rank, entity in enumerate(entities)
-        for mention in entity.mentions
-    ]
-    return Figure(document, [row_of(entity, rank) for rank, entity in enumerate(entities)], marks)
+    rows = [row_of(entity, rank) for rank, entity in enumerate(entities)]
+    marks = [mark for rank, entity in enumerate(entities) for mark in _marks(entity, rank)]
+    rank_of = {id(entity): rank for rank, entity in enumerate(entities)}.get
+    speeches = tuple(
+        Speech(q.start, q.end, rank_of(id(q.speaker)), rank_of(id(q.addressee)), _score(q.score))
+        for q in sorted(document.quotations, key=lambda each: (each.start, -each.end))
+        if q.start < q.end
+    )
+    return Figure(document, rows, marks, speeches=speeches)
+
+
+def _marks(entity: Entity, row: int) -> Iterator[Mark]:
+    names = naming.bare_names(entity)
+    best = entity.representative if len(entity.mentions) > 1 else entity.mentions[0]
+    for mention in entity.mentions:
+        alias = names.get(id(mention))
+        yield Mark(
+            mention,
+            row,
+            describe(mention),
+            alias=alias and labels.shortened(alias, labels.WIDTH),
+            gender=naming.gender([mention]),
+            representative=mention is best,
+        )
 
 
 def row_of(entity: Entity, rank: int) -> Row:
     """The row of the entity that stands at `rank` in the list."""
     facts = labels.visible(" · ".join(filter(None, (entity.type, entity.link))))
-    return Row(str(entity.id), labels.name(entity), facts, HUES[labels.colour(rank)])
+    return Row(str(entity.id), labels.name(entity), facts, HUES[labels.colour(rank)], entity.link)
 
 
 def describe(mention: Mention) -> str:
     """As in "score 0.97 · pronoun · singular", less whatever is not known."""
-    score = None if mention.score is None else f"score {mention.score:.2f}"
-    return " · ".join(filter(None, (score, mention.kind, mention.number)))
+    return " · ".join(filter(None, (_score(mention.score), mention.kind, mention.number)))
+
+
+def _score(score: float | None) -> str:
+    return "" if score is None else f"score {score:.2f}"

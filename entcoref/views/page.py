@@ -2,21 +2,24 @@
 
 import base64
 import hashlib
-import html
-import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib.resources import files
-from itertools import chain, pairwise
 from typing import TextIO
 
-from entcoref.document import Document, text_order
+from entcoref.document import Document
 from entcoref.views import labels
-from entcoref.views.brackets import Close, Cut, Open, bracketed
-from entcoref.views.figure import Figure, Mark, figure_of
+from entcoref.views.article import article, escaped, events
+from entcoref.views.brackets import Close, Open
+from entcoref.views.figure import Figure, figure_of
 from entcoref.views.paragraphs import paragraphs
 
+# A page that fetches nothing cannot import, so these are joined into one module.
+SCRIPTS = (
+    *("elements", "model", "edits", "cast"),
+    *("text", "strip", "list", "tip", "following", "editor", "address", "controls"),
+)
 NOTEBOOK_CHARACTERS = 20_000
 NOTEBOOK_CHAINS, NOTEBOOK_NAME = 12, 40  # how many are listed, and in how many characters
 
@@ -52,7 +55,8 @@ def notebook_html(document: Document) -> str:
     It has no script, style sheet or id, so it cannot affect the rest of the notebook, and it
     still shows where the notebook is not trusted.
     """
-    _, rows, marks, _ = figure_of(replace(document, entities=document.chains))
+    figure = figure_of(replace(document, entities=document.chains))
+    rows, marks = figure.rows, figure.marks
     sizes = Counter(mark.row for mark in marks)
     layout = paragraphs(document)
     stop = next((offset for offset in layout if offset >= NOTEBOOK_CHARACTERS), len(document.text))
@@ -60,7 +64,7 @@ def notebook_html(document: Document) -> str:
 
     def opening(row: int, title: str) -> str:
         return (
-            f'<span title="{_escaped(title)}" style="padding:1px 3px;border-radius:4px;'
+            f'<span title="{escaped(title)}" style="padding:1px 3px;border-radius:4px;'
             f"background-color:hsla({rows[row].hue},85%,55%,.15);"
             f'border-bottom:2px solid hsl({rows[row].hue},65%,50%)">'
         )
@@ -70,11 +74,11 @@ def notebook_html(document: Document) -> str:
 
     # The classes keep MathJax from typesetting whatever stands between two dollar signs.
     out = ['<div class="tex2jax_ignore mathjax_ignore" style="max-width:52em;line-height:2">']
-    for event in _events(document, marks, layout):
+    for event in events(document, [mark.mention for mark in marks], layout):
         if isinstance(event, str):
-            out.append(_escaped(event))
+            out.append(escaped(event))
         elif isinstance(event, Open):
-            _, row, facts, _ = marks[event.mention]
+            row, facts = marks[event.mention].row, marks[event.mention].facts
             out.append(opening(row, f"{rows[row].name}\n{facts}".strip()) + "…" * event.resumed)
         elif isinstance(event, Close):
             out.append("…" * (not event.finished) + closing(marks[event.mention].row))
@@ -85,9 +89,9 @@ def notebook_html(document: Document) -> str:
             space = "normal" if wrapped else "pre-line"
             out.append("</div>" * bool(event.offset))
             out.append(f'<div dir="auto" style="margin-bottom:.6em;white-space:{space}">')
-            out.append(f"<b>{_escaped(speaker)}:</b> " if speaker else "")
+            out.append(f"<b>{escaped(speaker)}:</b> " if speaker else "")
     notes = [
-        f"{opening(rank, row.facts)}{_escaped(labels.shortened(row.name, NOTEBOOK_NAME))}"
+        f"{opening(rank, row.facts)}{escaped(labels.shortened(row.name, NOTEBOOK_NAME))}"
         f"{closing(rank)}&nbsp;×{sizes[rank]:,}"
         for rank, row in enumerate(rows[:NOTEBOOK_CHAINS])
     ]
@@ -102,62 +106,15 @@ def notebook_html(document: Document) -> str:
 
 
 def _write(figures: Iterable[Figure], stream: TextIO) -> None:
-    frame, style, script = (
-        files("entcoref.views").joinpath(f"page.{extension}").read_text(encoding="utf-8")
-        for extension in ("html", "css", "js")
-    )
+    def source(name: str) -> str:
+        return files("entcoref.views").joinpath(name).read_text(encoding="utf-8")
+
+    script = "\n".join(source(f"script/{name}.js") for name in SCRIPTS)
     # The page's policy lets this one script run, and lets nothing be fetched.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    head, tail = frame.format(style=style, script=script, digest=digest).split("<!-- articles -->")
+    page = source("page.html").format(style=source("page.css"), script=script, digest=digest)
+    head, tail = page.split("<!-- articles -->")
     stream.write(head)
     for figure in figures:
-        stream.write("".join(_article(figure)))
+        stream.write(article(figure))
     stream.write(tail)
-
-
-def _article(figure: Figure) -> Iterator[str]:
-    """The marked text, which reads without a script, and then what the script needs to know."""
-    document, rows = figure.document, figure.rows
-    marks = sorted(figure.marks, key=lambda mark: text_order(mark.mention))
-    sizes = Counter(mark.row for mark in marks)
-    layout = paragraphs(document)
-    language = f' lang="{_escaped(document.language)}"' if document.language else ""
-    yield f'<article data-id="{_escaped(document.id)}"{language}>'
-    for event in _events(document, marks, layout):
-        if isinstance(event, str):
-            yield _escaped(event)
-        elif isinstance(event, Cut):
-            speaker, wrapped = layout[event.offset]
-            yield "</p>" * bool(event.offset) + '<p dir="auto"' + ' class="wrapped"' * wrapped
-            yield f' data-speaker="{_escaped(speaker)}">' if speaker else ">"
-        elif isinstance(event, Open):
-            _, row, _, mistake = marks[event.mention]
-            single = sizes[row] == 1 and not figure.match
-            classes = " ".join(filter(None, (mistake, "single" * single, "more" * event.resumed)))
-            yield f'<mark data-m="{event.mention}" data-label="{rows[row].label}"'
-            yield f' class="{classes}"' if classes else ""
-            yield ">" if figure.match or single else f' style="--hue:{rows[row].hue}">'
-        else:
-            yield "</mark>"
-    data = {
-        "length": len(document.text),
-        "match": figure.match,
-        "rows": rows,
-        "marks": [(mark.mention.start, mark.row, mark.facts, mark.mistake) for mark in marks],
-    }
-    # Without a "<", nothing in a user's text can end the element.
-    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    yield f'</p><script type="application/json">{packed}</script></article>\n'
-
-
-def _events(
-    document: Document, marks: list[Mark], cuts: Iterable[int]
-) -> Iterator[str | Open | Close | Cut]:
-    """The bracketed text, less the blank lines for which the margins of paragraphs now stand."""
-    events = bracketed(document, [mark.mention for mark in marks], cuts)
-    for event, following in pairwise(chain(events, [Cut(len(document.text))])):
-        yield event.rstrip() if isinstance(event, str) and isinstance(following, Cut) else event
-
-
-def _escaped(text: str) -> str:
-    return html.escape(labels.visible(text))

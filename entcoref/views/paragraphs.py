@@ -1,7 +1,7 @@
 """Where a text is divided for display. A browser lays out only the paragraphs that are in sight."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,8 +21,8 @@ class Paragraph(NamedTuple):
     wrapped: bool  # its line breaks come from hard wrapping, unlike those of a chat or a poem
 
 
-def paragraphs(document: Document) -> dict[int, Paragraph]:
-    """The paragraphs by the offset at which each begins. The first is at 0."""
+def paragraphs(document: Document, starts: Iterable[int] = ()) -> dict[int, Paragraph]:
+    """The paragraphs by the offset at which each begins: 0, each of `starts`, and others."""
     text = re.sub(r"\r(?!\n)", "\n", document.text)
     speakers: dict[int, str | None] = {}
     previous = None
@@ -32,7 +32,7 @@ def paragraphs(document: Document) -> dict[int, Paragraph]:
         previous = sentence.speaker
     blanks = (match.end() for match in _BLANK_LINE.finditer(text) if match.start())
     found = {}
-    for start, end in pairwise(sorted({0, *speakers, *blanks, len(text)})):
+    for start, end in pairwise(sorted({0, *starts, *speakers, *blanks, len(text)})):
         wrapped = any(match[1].islower() for match in _LINE_START.finditer(text, start, end))
         for offset in _divided(text, start, end):
             found[offset] = Paragraph(speakers.get(offset), wrapped)
