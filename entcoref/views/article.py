@@ -6,7 +6,7 @@ import json
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from entcoref.document import Document, Mention, text_order
 from entcoref.views import labels
@@ -35,9 +35,16 @@ def events(
     document: Document, mentions: Sequence[Mention], cuts: Iterable[int]
 ) -> Iterator[str | Open | Close | Cut]:
     """The bracketed text, less the blank lines for which the margins of paragraphs now stand."""
-    found = bracketed(document, mentions, cuts)
-    for event, following in pairwise(chain(found, [Cut(len(document.text))])):
-        yield event.rstrip() if isinstance(event, str) and isinstance(following, Cut) else event
+    words, closes = "", []  # the last text, held back until it is known whether a cut follows
+    for event in bracketed(document, mentions, cuts):
+        if isinstance(event, Close):
+            closes.append(event)
+            continue
+        yield from (words.rstrip() if isinstance(event, Cut) else words, *closes)
+        words, closes = event if isinstance(event, str) else "", []
+        if not isinstance(event, str):
+            yield event
+    yield from (words.rstrip(), *closes)
 
 
 def escaped(text: str) -> str:

@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import sys
+from html import escape
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -102,14 +103,14 @@ def test_the_table_has_means_spreads_and_paired_differences(out):
 def test_the_page_says_what_failed_what_cannot_run_and_that_times_were_crowded(out):
     page = (out / "report.html").read_text()
     for fact in (
-        "<b>70.0</b> <small>± 10.0</small>",
+        "<b>70.0</b></td><td class=note><small>± 10.0</small>",
         "<td>n/a</td>",
         "features reads the file&#x27;s parse",
-        "broken, seed 0: out of memory",
+        "broken, seed 0, ran out of memory.<details>",
         "Up to 4 runs shared the machine",
-        "<td>5.0</td><td>10.0</td><td>15.0</td><td>20.0</td>",  # errors in 20 mentions
     ):
         assert fact in page
+    assert re.search("<td>5.0<.*<td>10.0<.*<td>15.0<.*<td>20.0<", page)  # errors in 20 mentions
     assert not re.search(r'src=|href=(?!"#)|<script|url\((?!#)', page)
 
 
@@ -140,7 +141,7 @@ def test_without_matplotlib_only_the_plots_are_missing(out, results, tmp_path, c
 def test_every_plot_is_also_a_file(out):
     plots = {path.stem: path.read_text() for path in (out / "plots").iterdir()}
     assert plots.keys() == {"differences-gold", "length", "breakdown-gold", "errors-gold"}
-    assert all(each in (out / "report.html").read_text() for each in plots.values())
+    assert (out / "report.html").read_text().count("<figure class=plot>") == len(plots)
     assert "not measured" not in plots["length"]
 
 
@@ -162,6 +163,54 @@ def test_a_difference_that_rounds_to_zero_keeps_its_sign(results, tmp_path):
     assert "[−0.0, −0.0]" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.usefixtures("plain_install")
+@pytest.mark.parametrize(
+    ("f1s", "verdict"),
+    [
+        ([0.9] * 12, "significantly better"),
+        ([0.5] * 12, "significantly worse"),
+        ([0.5, 0.9] * 6, "not significant"),
+        ([0.9] * 3, "too few documents to tell"),  # chance gives 3 of 3 one time in four
+    ],
+)
+def test_words_beside_an_interval_say_whether_it_is_significant(results, tmp_path, f1s, verdict):
+    def scored(f1s):
+        return [scores(0.7) | {"documents": [scores(f1)["documents"][0] for f1 in f1s]}]
+
+    results["runs"] = [row("ours", 0, scored([0.7] * len(f1s))), row(ODD, 0, scored(f1s))]
+    results["systems"] = {name: results["systems"][name] for name in ("ours", ODD)}
+    write_results(results, tmp_path)
+    rebuild(tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert re.findall(r"\]</small> <span[^>]*>([^<]*)", page) == [verdict]
+
+
+@pytest.mark.usefixtures("plain_install")
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        ("ended by signal 9", "was killed"),
+        ("ended by signal 11", "crashed"),
+        ("XlaRuntimeError: RESOURCE_EXHAUSTED: 8 bytes", "ran out of memory"),
+        ("KeyError: <b>", "stopped with an error"),
+    ],
+)
+def test_a_failure_is_told_in_words_and_its_message_folded_away(results, tmp_path, error, words):
+    results["runs"][-1]["error"] = error
+    results["runs"][0]["lengths"] = {"error": error}
+    write_results(results, tmp_path)
+    rebuild(tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert page.count(f"<pre>{escape(error)}</pre></details>") == page.count(escape(error)) == 2
+    assert f"broken, seed 0, {words}" in page and f"The timing of ours {words}" in page
+
+
+def test_memory_against_length_has_a_table(out):
+    table = (out / "report.html").read_text().partition("Memory to link (MB), by the words")[2]
+    cells = re.findall(r">([^<>\n]+)</t[dh]>", table.partition("</table>")[0])
+    assert cells == ["System", "500", "1,000", "ours", "3.0", "3.0"]
+
+
 @pytest.mark.slow
 def test_the_stored_study_still_gives_the_figures_on_its_page(tmp_path):
     study = Path(__file__).parents[2] / "experiments/architectures"
@@ -181,7 +230,7 @@ def test_a_study_that_has_not_started_has_a_report(results, tmp_path):
     ]
     write_results(results, tmp_path)
     assert rebuild(tmp_path) == 0
-    assert "ours, seed 0: unfinished" in (tmp_path / "report.html").read_text()
+    assert "ours, seed 0, has not run to its end" in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -1,127 +1,155 @@
-"""One headless Chromium for all tests, driven over its DevTools pipe with real input events."""
+"""The system's Chromium and Firefox, driven by Playwright with real input events."""
 
 import json
+import re
 import runpy
-import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from entcoref import Document, Entity, Sentence, Word
+from entcoref import Document, Entity, Mention, Sentence, Word
+from entcoref.document import Quotation
 
 SCREENSHOT = Path(__file__).parents[2] / "scripts" / "screenshot.py"
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40}
 
 
 class Browser:
-    def __init__(self, command, folder):
-        # Chromium takes commands on descriptor 3 and answers on 4.
-        piped = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", *command]
-        self.process = subprocess.Popen(
-            [*piped, "--remote-debugging-pipe"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
-        self.folder, self.unread, self.events, self.session, self.pages = folder, b"", [], {}, 0
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Page", "Runtime", "Log"):
-            self.call(f"{domain}.enable")
-        self.resize(1200, 720)
-
-    def receive(self):
-        while b"\0" not in self.unread:
-            more = self.process.stdout.read1()
-            assert more, "Chromium has stopped"
-            self.unread += more
-        message, self.unread = self.unread.split(b"\0", 1)
-        return json.loads(message)
-
-    def call(self, method, **params):
-        request = {"id": 1, "method": method, "params": params, **self.session}
-        self.process.stdin.write(json.dumps(request).encode() + b"\0")
-        self.process.stdin.flush()
-        while "id" not in (message := self.receive()):
-            self.events.append(message)
-        assert "error" not in message, message
-        return message["result"]
-
-    def resize(self, width, height):
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        self.call("Emulation.setDeviceMetricsOverride", **metrics)
+    def __init__(self, name, page, folder):
+        self.name, self.page, self.path, self.complaints = name, page, folder / "page.html", []
+        # Script errors, and anything that the page's policy had to block.
+        page.on("pageerror", lambda error: self.complaints.append(error))
+        page.on("console", lambda each: each.type == "error" and self.complaints.append(each.text))
 
     def open(self, write, *arguments, **options):
         """Load the page that `write(*arguments, stream, **options)` makes."""
-        self.pages += 1
-        path = self.folder / f"{self.pages}.html"
-        with path.open("w", encoding="utf-8") as stream:
+        with self.path.open("w", encoding="utf-8") as stream:
             write(*arguments, stream, **options)
-        self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
-        while not any(event["method"] == "Page.loadEventFired" for event in self.events):
-            self.events.append(self.receive())
+        self.visit(self.path.as_uri())
+
+    def visit(self, address):
+        self.page.goto("about:blank")
+        self.page.goto(address)
         self.settle()
 
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def travel(self, steps):
+        """Back, or with a positive number Forward."""
+        self.value(f"new Promise(done => {{ onpopstate = () => done(); history.go({steps}) }})")
+        self.settle()
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.settle()
+
+    def darken(self):
+        if self.name == "firefox":
+            pytest.skip("Firefox cannot be told to emulate a dark setting")
+        self.page.emulate_media(color_scheme="dark")
+
     def value(self, script):
-        answer = self.call(
-            "Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True
-        )
-        assert "exceptionDetails" not in answer, answer
-        return answer["result"].get("value")
+        return self.page.evaluate(script)
 
     def settle(self):
         self.value("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
-    def texts(self, selector):
-        """The text of each element that matches and is displayed."""
+    def each(self, selector, script):
+        """The script's value for each element `e` that matches and is displayed."""
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
-        return self.value(f"{found}.filter(e => e.checkVisibility()).map(e => e.textContent)")
+        return self.value(f"{found}.filter(e => e.checkVisibility()).map(e => {script})")
+
+    def texts(self, selector):
+        return self.each(selector, "e.textContent")
+
+    def box(self, selector):
+        return self.each(selector, "e.getClientRects()[0].toJSON()")[0]
+
+    def in_sight(self, selector):
+        self.settle()
+        box, frame = self.box(selector), self.box("#text")
+        return frame["top"] - 1 <= box["top"] < frame["bottom"]
 
     def hover(self, selector, across=0.5):
-        found = f"document.querySelector({json.dumps(selector)})"
-        box = self.value(f"{found}.getClientRects()[0].toJSON()")
-        point = {"x": box["x"] + across * box["width"], "y": box["y"] + box["height"] / 2}
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", **point)
-        return point
+        box = self.box(selector)
+        self.page.mouse.move(box["x"] + across * box["width"], box["y"] + box["height"] / 2)
 
-    def click(self, selector, across=0.5):
-        point = self.hover(selector, across)
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **point)
+    def click(self, selector, across=0.5, shift=False):
+        self.hover(selector, across)
+        if shift:
+            self.page.keyboard.down("Shift")
+        self.page.mouse.down()
+        self.page.mouse.up()
+        if shift:
+            self.page.keyboard.up("Shift")
         self.settle()
 
     def press(self, *keys):
         for key in keys:
-            typed = key if len(key) == 1 else "\r" * (key == "Enter")
-            event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
-            self.call("Input.dispatchKeyEvent", type="keyDown", text=typed, **event)
-            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+            self.page.keyboard.press(key)
         self.settle()
 
-    def complaints(self):
-        """Script errors, and anything that the page's policy had to block."""
-        kinds = ("Runtime.exceptionThrown", "Log.entryAdded")
-        return [event for event in self.events if event["method"] in kinds]
-
-    def close(self):
-        self.session = {}
-        self.call("Browser.close")
-        self.process.communicate(timeout=30)
+    def select(self, selector, index):
+        self.page.select_option(selector, index=index)
+        self.settle()
 
 
-@pytest.fixture(scope="session")
-def chromium(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
-    command = runpy.run_path(str(SCREENSHOT))["chromium_command"](folder / "profile")
-    if command is None:
-        pytest.skip("Chromium is not on PATH")
-    running = Browser(command, folder)
-    yield running
-    running.close()
+# Not for the whole session: while Playwright runs, no other test can start an event loop.
+@pytest.fixture(
+    scope="module",
+    params=[pytest.param(name, marks=pytest.mark.slow) for name in ("chromium", "firefox")],
+)
+def program(request):
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        running = runpy.run_path(str(SCREENSHOT))["launch"](playwright, request.param)
+        if running is None:
+            pytest.skip(f"{request.param} is not on PATH")
+        page = running.new_page()
+        page.set_default_timeout(60_000)
+        yield request.param, page
+        running.close()
 
 
 @pytest.fixture
-def browser(chromium):
-    yield chromium
-    assert chromium.complaints() == []
+def browser(program, tmp_path):
+    """Each test's page has a path of its own, and so its own edits."""
+    name, page = program
+    browser = Browser(name, page, tmp_path)
+    page.set_viewport_size({"width": 1200, "height": 720})
+    if name == "chromium":
+        page.emulate_media(color_scheme="light")
+    yield browser
+    assert browser.complaints == []
+
+
+@pytest.fixture(scope="session")
+def marked():
+    """Makes a document from `[Ada|1] said «2>1|“Hello.”»`: entity 2 speaks, to entity 1."""
+
+    def make(source, id="story"):
+        text, chains, speeches = "", {}, []
+        for part in re.split(r"(\[[^][]*\]|«[\d>]*\||»)", source):
+            if part.startswith("["):
+                words, number = part[1:-1].split("|")
+                mention = Mention(len(text), len(text) + len(words), words)
+                chains.setdefault(number, []).append(mention)
+                text += words
+            elif part.startswith("«"):
+                speeches.append([len(text), *part[1:-1].partition(">")[::2]])
+            elif part == "»":
+                speeches[-1].append(len(text))
+            else:
+                text += part
+        people = {n: Entity(int(n), tuple(mentions), "person") for n, mentions in chains.items()}
+        quotations = (
+            Quotation(start, end, text[start:end], people.get(speaker), people.get(addressee), 0.9)
+            for start, speaker, addressee, end in speeches
+        )
+        return replace(Document(text, id).with_entities(people.values()), quotations=quotations)
+
+    return make
 
 
 @pytest.fixture

@@ -92,8 +92,31 @@ def test_the_page_names_counts_and_steps_through_the_errors(browser, sides):
     label = "getComputedStyle(document.querySelector('mark.linked'), '::after').content"
     assert "wrongly linked" in browser.value(label)
     browser.hover("mark.linked")
-    assert "the response puts it with “Ada” (r0)" in browser.texts("#tip")[0]
+    assert "linked to “her”, which the key has in “Ada” (0)" in browser.texts("#tip")[0]
     browser.click("#mistakes .split")
     browser.press("n")
     assert browser.texts("mark.on") == ["hers", "herself"]
-    assert browser.texts("#status") == [" split · 2 of 2"]
+    assert browser.texts("#status") == ["split · 2 of 2"]
+
+
+def test_a_wrong_link_names_a_mention_of_another_entity_than_its_own(annotated):
+    words = "Ada she her Bo he herself hers"
+    key = annotated(words, [[1], [2], [5], [6]], [[0], [3], [4]])
+    response = annotated(words, [[index] for index in range(7)])
+    marks = comparison_of(key, response, "head", False, "linear").marks
+    wrong = {m.mention.text: marks[m.partner].mention.text for m in marks if m.mistake}
+    assert wrong == {"Ada": "she", "Bo": "her", "he": "her"}
+
+
+def test_the_page_leads_from_a_wrong_link_to_its_partner_and_the_responses_chain(browser, sides):
+    browser.open(write_comparison, [sides[0]], [sides[1]])
+    browser.click("mark.linked")
+    assert browser.texts("mark.partner") == ["her"]
+    assert browser.texts("#partner, #chain, #editing") == ["Linked to “her”", "Follow r0"]
+    browser.click("#chain")
+    assert browser.texts("mark.on") == ["Ada", "she", "her", "him"]
+    browser.click("#partner")
+    assert browser.texts("mark.here") == ["her"]
+    browser.press(*"/r1", "Enter", "Enter")
+    browser.reload()
+    assert browser.texts("mark.on") == ["hers", "herself"]

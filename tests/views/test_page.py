@@ -1,6 +1,7 @@
 import random
-import runpy
+import shutil
 import struct
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from entcoref import Document, Entity
+from entcoref.document import Quotation
 from entcoref.views.page import notebook_html, write_page
 
 MARKUP = '</script><!--<img/src="x">&amp;\'{style}'
@@ -37,6 +39,7 @@ def odd(annotated):
         entities=(replace(document.entities[0], type=MARKUP, link=MARKUP),),
         sentences=(document.sentences[0]._replace(speaker=MARKUP),),
         language=MARKUP,
+        quotations=(Quotation(0, len(MARKUP), MARKUP, document.entities[0]),),
     )
 
 
@@ -52,12 +55,6 @@ def novel():
         first = int(place * 3.54)
         chains[owner].append(document.mention(range(first, first + chance.choice([1, 1, 2, 4]))))
     return document.with_entities(Entity(n, tuple(chain)) for n, chain in enumerate(chains))
-
-
-def in_sight(browser, selector):
-    browser.settle()
-    box = browser.value(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
-    return box["top"] > 100 and box["bottom"] < 720
 
 
 def test_the_page_shows_the_text_and_lists_chains_by_frequency(browser, story):
@@ -119,6 +116,17 @@ def test_the_filter_finds_singletons_too(browser, story):
     assert browser.texts("#entities b") == browser.texts(".singles mark.on") == ["fish"]
 
 
+def test_the_search_finds_any_mention_and_says_when_nothing_matches(browser, marked):
+    text = "[Zoe Ward|0] came. [She|0] was [dear\nZoë’s twin|0]. [Bo|1] hid [his|1] joy."
+    browser.open(write_page, [marked(text)])
+    browser.press(*"/dear zoe's", "Enter", "Enter")
+    assert browser.texts("#entities .name *") == ["Zoe Ward", "“dear Zoë’s twin”"]
+    assert browser.texts("mark.here") == ["dear\nZoë’s twin"]
+    assert browser.texts("#nothing") == []
+    browser.press(*"/qq")
+    assert browser.texts("#entities li, #nothing") == ["No match for “qq”."]
+
+
 def test_all_pieces_of_crossing_broken_and_zero_mentions_light_up(browser, annotated):
     document = annotated("a b c d e f ∅ g", [[0, 1], [7]], [[1, 2], [3, 5], [6]])
     browser.open(write_page, [document])
@@ -131,9 +139,8 @@ def test_all_pieces_of_crossing_broken_and_zero_mentions_light_up(browser, annot
 def test_the_strip_shows_where_the_followed_chain_is(browser, annotated):
     browser.open(write_page, [annotated("Ada " + "x " * 48 + "she" + " x" * 48 + ".", [[0], [49]])])
     browser.click("mark")
-    assert browser.value("document.querySelector('#lanes path').getAttribute('d')") == (
-        "M0 0v1M250 0v1"  # characters 0 and 100 of 200, in 500 steps
-    )
+    # Characters 0 and 100 of 200, in 300 steps.
+    assert browser.each("#lanes path", "e.getAttribute('d')") == ["M0 1v-1M150 1v-1"]
     browser.click("#strip", across=0.6)
     assert browser.texts("mark.here") == ["she"]
 
@@ -159,13 +166,10 @@ def test_a_page_of_no_documents_says_so(browser):
 
 def test_the_page_follows_the_system_into_the_dark(browser, story):
     browser.open(write_page, [story])
-    reds = []
-    for scheme in ("dark", "light"):
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        browser.call("Emulation.setEmulatedMedia", features=features)
-        colour = browser.value("getComputedStyle(document.body).backgroundColor")
-        reds.append(int(colour.removeprefix("rgb(").split(",")[0]))
-    assert reds[0] < 50 and reds[1] > 200
+    red = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]"
+    assert browser.value(red) > 200
+    browser.darken()
+    assert browser.value(red) < 50
 
 
 def test_markup_in_any_field_stays_text(browser, odd):
@@ -175,10 +179,12 @@ def test_markup_in_any_field_stays_text(browser, odd):
     assert browser.texts("#title, #entities b, #tip b, #status b") == [MARKUP] * 4
     assert browser.texts("#entities small") == [f"{MARKUP} · {MARKUP}"]
     assert browser.value("document.querySelector('article p').dataset.speaker") == MARKUP
+    assert browser.each("cite", "e.dataset.name") == [MARKUP]
+    browser.press("m")
+    assert browser.texts("#question b") == [f"“{MARKUP}”", MARKUP]
     assert browser.value("document.images.length") == 0
 
 
-@pytest.mark.slow
 def test_a_novel_is_all_there_but_only_what_is_in_sight_is_drawn(browser, novel):
     browser.open(write_page, [novel])
     assert browser.texts("#summary")[0].endswith("100,000 mentions")
@@ -190,7 +196,7 @@ def test_a_novel_is_all_there_but_only_what_is_in_sight_is_drawn(browser, novel)
     assert len(browser.texts("#entities li")) == 200
     browser.press(*"/1", "Enter", "Enter", "p")
     assert browser.value("document.querySelector('mark.here').dataset.m") == "99999"
-    assert in_sight(browser, "mark.here")
+    assert browser.in_sight("mark.here")
 
 
 def notebook(documents, stream):
@@ -217,11 +223,12 @@ def test_a_notebook_gets_the_beginning_of_a_long_text_and_is_told_so():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("chromium")
-def test_the_screenshot_script_writes_a_picture_of_the_size_asked_for(story, tmp_path, monkeypatch):
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
+def test_the_screenshot_script_writes_a_picture_of_the_size_asked_for(story, tmp_path):
+    pytest.importorskip("playwright")
     page, picture = tmp_path / "a page.html", tmp_path / "page.png"
     with page.open("w", encoding="utf-8") as stream:
         write_page([story], stream)
-    monkeypatch.setattr(sys, "argv", ["", str(page), str(picture), "--height", "400"])
-    runpy.run_path(str(Path(__file__).parents[2] / "scripts/screenshot.py"), run_name="__main__")
+    script = Path(__file__).parents[2] / "scripts/screenshot.py"
+    subprocess.run([sys.executable, script, page, picture, "--height", "400"], check=True)
     assert struct.unpack(">II", picture.read_bytes()[16:24]) == (1800, 600)

@@ -1,0 +1,137 @@
+"""Correcting the chains on the page, and the cast file that comes of it."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from entcoref.views.page import write_page
+
+STORY = (
+    "🌊 [Ada Ward|0] met [Bo|1], and [she|0] thanked [him|1].\n\n"
+    "«2|“Go,”» said [Addie|2]. [She|2] left [Ada Ward|0]'s boat to [her|1]. [Ada|0] waved."
+)
+
+
+@pytest.fixture
+def story(marked):
+    return marked(STORY)
+
+
+def click_mention(browser, number, **options):
+    browser.click(f"[data-m='{number}']", **options)
+
+
+def labels(browser):
+    return "".join(browser.each("mark", "e.dataset.label"))
+
+
+def saved(browser):
+    with browser.page.expect_download() as download:
+        browser.click("#save")
+    assert download.value.suggested_filename == "story.cast.jsonl"
+    return [json.loads(line) for line in Path(download.value.path()).read_bytes().splitlines()]
+
+
+def test_merging_joins_the_mentions_and_the_speech_and_can_be_undone(browser, story):
+    browser.open(write_page, [story])
+    click_mention(browser, 4)
+    browser.click("#merge")
+    browser.press(*"ward", "Enter")
+    assert labels(browser) == "010100010"
+    assert browser.texts("#status") == ["0 Ada Ward · 3 of 6 · 1 quotation"]
+    assert browser.each("cite", "e.dataset.name") == ["Ada Ward"]
+    assert browser.texts("#entities b") == ["Ada Ward", "Bo"]
+    browser.click("#undo")
+    assert labels(browser) == "010122010"
+    assert browser.each("cite", "e.dataset.name") == ["Addie"]
+    assert browser.texts("#summary, #saving") == ["3 chains · 9 mentions"]
+
+
+def test_edits_outlive_a_reload_and_are_saved_as_a_cast(browser, story):
+    browser.open(write_page, [story])
+    click_mention(browser, 0)
+    click_mention(browser, 4, shift=True)
+    browser.press("j", "Enter", "r", *"<b>Mrs. Ward", "Enter")
+    click_mention(browser, 7)
+    browser.press("m", *"addie", "Enter")
+    browser.reload()
+    assert labels(browser) == "010100000"
+    assert browser.texts("#entities b") == ["<b>Mrs. Ward", "Bo"]
+    ada, bo = saved(browser)
+    assert bo == {"id": "bo", "names": ["Bo"], "gender": "masculine"}
+    assert (ada["names"], ada["gender"]) == (
+        ["<b>Mrs. Ward", "Ada Ward", "Addie", "Ada"],
+        "feminine",
+    )
+    assert [story.text[start:end] for start, end in ada["mentions"]] == ["Ada Ward", "Addie", "her"]
+    browser.press("Control+z", "u", "u")
+    browser.reload()
+    assert labels(browser) == "010122010"
+
+
+def test_a_mention_becomes_a_new_entity_and_a_pronoun_is_no_name(browser, story):
+    browser.open(write_page, [story])
+    click_mention(browser, 7)
+    browser.press("m", "ArrowDown", "Enter")
+    assert labels(browser) == "010122030"
+    at = story.text.index("her.")
+    assert saved(browser)[1] == {
+        "id": "her-3",
+        "names": ["her (3)"],
+        "gender": "feminine",
+        "mentions": [[at, at + 3]],
+    }
+
+
+def test_no_name_or_span_is_in_two_rows(browser, marked):
+    story = marked(
+        "[Jo Lee|0] and [Al Lee|1] came. [Lee|0] sat, [Lee|1] stood, and [Lee|0] slept. "
+        "[Al Lee|2] was another, and so was [Al Lee|2], but not [Al Lee|2]."
+    )
+    twin = replace(story.entities[0], id=3, mentions=story.entities[0].mentions[1:])
+    entities = (replace(each, link="Q1") for each in (*story.entities, twin))
+    browser.open(write_page, [story.with_entities(entities)])
+    click_mention(browser, 0)
+    browser.press("r", "Enter")
+    rows = saved(browser)
+    assert [row["names"] for row in rows] == [["Jo Lee"], ["Al Lee"], ["Al Lee (1)"], ["Lee (3)"]]
+    assert [row["id"] for row in rows] == ["Q1", "Q1-2", "Q1-3", "Q1-4"]
+    spans = [tuple(span) for row in rows for span in row.get("mentions", ())]
+    assert sorted(spans) == sorted((m.start, m.end) for e in story.entities for m in e.mentions)
+
+
+def test_an_empty_name_or_one_that_was_given_to_another_is_refused(browser, story):
+    browser.open(write_page, [story])
+    click_mention(browser, 0)
+    browser.press("r", *"Kit", "Enter")
+    click_mention(browser, 1)
+    browser.press("r", "Backspace", "Enter")
+    assert browser.texts("#refusal") == ["A name cannot be empty."]
+    browser.press(*"kit", "Enter")
+    assert "entity 0" in browser.texts("#refusal")[0]
+    browser.press("Escape")
+    assert browser.texts("#entities b") == ["Kit", "Bo", "Addie"]
+
+
+def test_edits_carry_over_when_the_same_text_is_resolved_again(browser, story, marked):
+    browser.open(write_page, [story])
+    click_mention(browser, 7)
+    browser.press("m", *"addie", "Enter")
+    click_mention(browser, 1)
+    browser.press("r", *"Kit", "Enter")
+    browser.open(write_page, [marked(STORY.replace("[Bo|1]", "Bo").replace("|2]", "|5]"))])
+    assert labels(browser) == "00155050"
+    assert "2 edits · 1 not applied" in browser.texts("#summary")[0]
+    browser.open(write_page, [marked(STORY + " The end.")])
+    assert labels(browser) == "010122010"
+
+
+def test_a_browser_that_cannot_keep_edits_says_so(browser, story):
+    browser.open(write_page, [story])
+    browser.value("void (Storage.prototype.setItem = () => { throw new Error('full') })")
+    click_mention(browser, 1)
+    browser.press("r", *"Kit", "Enter")
+    assert "will not keep your edits" in browser.texts("#notice")[0]
+    assert saved(browser)[0]["names"] == ["Kit", "Bo"]
