@@ -12,19 +12,23 @@ PROGRAMS = {
     "firefox": ("firefox-esr", "firefox"),
 }
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-FIREFOX_PREFERENCES = {"network.dns.disabled": True}  # a page is a file, and needs no network
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,  # a page is a file, and needs no network
+    "browser.download.alwaysOpenPanel": False,  # which would take the keyboard
+}
 
 
-def launch(playwright: Playwright, name: str) -> Browser | None:
+def launch(playwright: Playwright, name: str, downloads: Path | None = None) -> Browser | None:
     """Start the system's own browser of this name, if it is on PATH."""
     program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
     if program is None:
         return None
+    places = {"executable_path": program, "downloads_path": downloads}
     if name == "chromium":
-        return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+        return playwright.chromium.launch(args=CHROMIUM_FLAGS, **places)
     # This channel speaks WebDriver BiDi, and so drives a Firefox that Playwright did not patch.
     return playwright.firefox.launch(
-        executable_path=program, channel="moz-firefox", firefox_user_prefs=FIREFOX_PREFERENCES
+        channel="moz-firefox", firefox_user_prefs=FIREFOX_PREFERENCES, **places
     )
 
 

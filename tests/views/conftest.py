@@ -15,7 +15,8 @@ SCREENSHOT = Path(__file__).parents[2] / "scripts" / "screenshot.py"
 
 
 class Browser:
-    def __init__(self, name, page, folder):
+    def __init__(self, name, page, downloads, folder):
+        self.downloads = downloads
         self.name, self.page, self.path, self.complaints = name, page, folder / "page.html", []
         # Script errors, and anything that the page's policy had to block.
         page.on("pageerror", lambda error: self.complaints.append(error))
@@ -91,6 +92,17 @@ class Browser:
             self.page.keyboard.press(key)
         self.settle()
 
+    def download(self, selector):
+        """What a click saves. With Firefox, Playwright has no event for a page's own file."""
+        before = set(self.downloads.iterdir())
+        self.click(selector)
+        for _ in range(600):
+            for path in set(self.downloads.iterdir()) - before:
+                if path.suffix in ("", ".jsonl") and (content := path.read_bytes()):
+                    return content
+            self.page.wait_for_timeout(100)
+        pytest.fail("nothing was saved")
+
     def select(self, selector, index):
         self.page.select_option(selector, index=index)
         self.settle()
@@ -101,22 +113,23 @@ class Browser:
     scope="module",
     params=[pytest.param(name, marks=pytest.mark.slow) for name in ("chromium", "firefox")],
 )
-def program(request):
+def program(request, tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        running = runpy.run_path(str(SCREENSHOT))["launch"](playwright, request.param)
+        running = runpy.run_path(str(SCREENSHOT))["launch"](playwright, request.param, downloads)
         if running is None:
             pytest.skip(f"{request.param} is not on PATH")
         page = running.new_page()
         page.set_default_timeout(60_000)
-        yield request.param, page
+        yield request.param, page, downloads
         running.close()
 
 
 @pytest.fixture
 def browser(program, tmp_path):
     """Each test's page has a path of its own, and so its own edits."""
-    name, page = program
-    browser = Browser(name, page, tmp_path)
+    name, page, downloads = program
+    browser = Browser(name, page, downloads, tmp_path)
     page.set_viewport_size({"width": 1200, "height": 720})
     if name == "chromium":
         page.emulate_media(color_scheme="light")

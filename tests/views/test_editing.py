@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -28,10 +27,9 @@ def labels(browser):
 
 
 def saved(browser):
-    with browser.page.expect_download() as download:
-        browser.click("#save")
-    assert download.value.suggested_filename == "story.cast.jsonl"
-    return [json.loads(line) for line in Path(download.value.path()).read_bytes().splitlines()]
+    lines = browser.download("#save").splitlines()
+    assert "as story.cast.jsonl" in browser.texts("#notice")[0]
+    return [json.loads(line) for line in lines]
 
 
 def test_merging_joins_the_mentions_and_the_speech_and_can_be_undone(browser, story):

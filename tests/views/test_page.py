@@ -70,9 +70,11 @@ def test_the_page_shows_the_text_and_lists_chains_by_frequency(browser, story):
 
 def test_a_mention_carries_its_number_as_well_as_its_colour(browser, story):
     browser.open(write_page, [story])
-    drawn = browser.value(
-        "[...document.querySelectorAll('mark:not(.single)')].map(mark => "
-        "[getComputedStyle(mark, '::after').content, getComputedStyle(mark).backgroundColor])"
+    drawn = browser.each(
+        "mark:not(.single)",
+        # Firefox leaves the attribute in the computed value.
+        "[getComputedStyle(e, '::after').content.replace('attr(data-label)', e.dataset.label),"
+        " getComputedStyle(e).backgroundColor]",
     )
     assert [label.strip('"\u2060 ') for label, _ in drawn] == list("0121012")
     assert len({tuple(each) for each in drawn}) == len({colour for _, colour in drawn}) == 3
