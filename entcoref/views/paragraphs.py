@@ -10,7 +10,7 @@ from entcoref.document import Document
 LONGEST = 4000  # characters
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
-_LINE_START = re.compile(r"\n[^\S\n]*(\w)")
+_LINE_START = re.compile(r"\n[^\S\n]*_?(\w)")  # perhaps in _italics_
 _BREAKS = [re.compile(pattern) for pattern in (r"\n", r"[.!?]\s+|。", r"\s+")]  # best first
 
 

@@ -36,6 +36,8 @@ def test_merging_joins_the_mentions_and_the_speech_and_can_be_undone(browser, st
     browser.open(write_page, [story])
     click_mention(browser, 4)
     browser.click("#merge")
+    browser.press("Enter")  # with nothing typed, it must not choose
+    assert labels(browser) == "010122010"
     browser.press(*"ward", "Enter")
     assert labels(browser) == "010100010"
     assert browser.texts("#status") == ["0 Ada Ward · 3 of 6 · 1 quotation"]
@@ -98,6 +100,15 @@ def test_no_name_or_span_is_in_two_rows(browser, marked):
     assert [row["id"] for row in rows] == ["Q1", "Q1-2", "Q1-3", "Q1-4"]
     spans = [tuple(span) for row in rows for span in row.get("mentions", ())]
     assert sorted(spans) == sorted((m.start, m.end) for e in story.entities for m in e.mentions)
+
+
+def test_a_linked_entity_keeps_its_row_though_no_edit_touched_it(browser, marked):
+    story = marked("[Bo|0] saw [Paris|1], and [he|0] left [Cy|2].")
+    bo, paris, cy = story.entities
+    browser.open(write_page, [story.with_entities([bo, replace(paris, link="Q90"), cy])])
+    click_mention(browser, 0)
+    browser.press("r", "Enter")
+    assert saved(browser)[1:] == [{"id": "Q90", "names": ["Paris"]}]
 
 
 def test_an_empty_name_or_one_that_was_given_to_another_is_refused(browser, story):

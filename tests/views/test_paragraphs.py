@@ -21,3 +21,7 @@ def test_a_text_without_line_breaks_is_divided_at_the_best_places_it_has(unit):
     offsets = [*paragraphs(Document(unit * 20_000)), len(unit) * 20_000]
     assert all(offset % len(unit) == 0 for offset in offsets)
     assert max(offsets[n + 1] - offsets[n] for n in range(len(offsets) - 1)) <= 4000
+
+
+def test_a_wrapped_line_may_begin_in_italics():
+    assert paragraphs(Document("Ada hid\n_her_ notes."))[0].wrapped

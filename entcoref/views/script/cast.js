@@ -7,7 +7,7 @@ const CLEAR_SHARE = 0.9;
 function bearersOfNames() {
   const bearers = new Map();
   for (const { alias, entity } of model.mentions) {
-    if (!alias || isSingle(entity)) continue;
+    if (!alias || (isSingle(entity) && !entity.link)) continue;
     const name = folded(alias);
     if (!bearers.has(name)) bearers.set(name, []);
     bearers.get(name).push(entity);

@@ -40,7 +40,7 @@ function offerEdits() {
   $("undo").title = `${counted(model.edits.length, "edit")} so far`;
 }
 
-/** `choices` gives the buttons for what is typed, and Enter does `submit`. */
+/** `choices` gives the buttons for what is typed, and Enter does `submit`, or presses the default one. */
 function ask({ question, value = "", choices = () => [], submit }) {
   const answer = $("answer");
   $("question").replaceChildren(...question);
@@ -51,7 +51,7 @@ function ask({ question, value = "", choices = () => [], submit }) {
   $("form").onsubmit = (event) => {
     event.preventDefault();
     if (submit) submit(answer.value.replace(/\s+/g, " ").trim());
-    else $("choices").querySelector(".entity")?.click();
+    else $("choices").querySelector(".default")?.click();
   };
   Object.assign(answer, { value, placeholder: submit ? "" : "Find an entity" }).oninput();
   $("confirm").hidden = !submit;
@@ -68,11 +68,15 @@ function decide(edit, notice) {
 /** Buttons for the entities but `own` that match, with those that are `likely` first. */
 function entityChoices(query, own, likely, pick) {
   const found = search(query).filter(({ entity }) => entity !== own);
-  const rank = ({ entity }) => (query || !likely.includes(entity) ? likely.length : likely.indexOf(entity));
+  const ranks = new Map([...new Set(query ? [] : likely)].map((entity, index) => [entity, index]));
+  const rank = ({ entity }) => ranks.get(entity) ?? ranks.size;
   const best = found.sort((one, other) => rank(one) - rank(other)).slice(0, CHOICES);
   const rest = found.length - best.length;
   const note = rest ? `${figure(rest)} more: type to find them.` : found.length ? "" : "No match.";
-  return [...best.map((each) => entityButton(each, () => pick(each.entity))), element("p", {}, note)];
+  const choices = best.map((each) => entityButton(each, () => pick(each.entity)));
+  // Enter takes only what the reader has pointed to, by typing or by following it.
+  if (query || followed.includes(best[0]?.entity)) choices[0]?.classList.add("default");
+  return [...choices, element("p", {}, note)];
 }
 
 function askMerge() {
@@ -85,7 +89,9 @@ function askMerge() {
     const edit = { kind: "merge", of: keyOf(anchorOf(source)), to: keyOf(anchorOf(target)) };
     decide(edit, `Merged “${source.name}” into “${target.name}”.`);
   };
-  const choices = (query) => entityChoices(query, one, followed, merge);
+  const aliases = new Set(one.mentions.map((each) => each.alias).filter(Boolean));
+  const namesakes = model.entities.filter((entity) => entity.mentions.some((each) => aliases.has(each.alias)));
+  const choices = (query) => entityChoices(query, one, [...followed, ...namesakes], merge);
   ask({ question: ["Merge ", ...titled(one), " with"], choices });
 }
 
