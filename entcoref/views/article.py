@@ -35,16 +35,19 @@ def events(
     document: Document, mentions: Sequence[Mention], cuts: Iterable[int]
 ) -> Iterator[str | Open | Close | Cut]:
     """The bracketed text, less the blank lines for which the margins of paragraphs now stand."""
-    words, closes = "", []  # the last text, held back until it is known whether a cut follows
+    words = ""  # the last text, held back until it is known whether a cut follows
+    closes: list[Close] = []
     for event in bracketed(document, mentions, cuts):
         if isinstance(event, Close):
             closes.append(event)
             continue
-        yield from (words.rstrip() if isinstance(event, Cut) else words, *closes)
+        yield words.rstrip() if isinstance(event, Cut) else words
+        yield from closes
         words, closes = event if isinstance(event, str) else "", []
         if not isinstance(event, str):
             yield event
-    yield from (words.rstrip(), *closes)
+    yield words.rstrip()
+    yield from closes
 
 
 def escaped(text: str) -> str:
