@@ -74,6 +74,7 @@ class Entity:
     link: str | None = None
     # What a plural with split antecedents stands for. Comparing or showing them could never end.
     members: tuple[Entity, ...] = field(default=(), compare=False, repr=False)
+    _name: str | None = field(default=None, compare=False, repr=False, kw_only=True)  # a cast's
 
     @property
     def representative(self) -> Mention:

@@ -61,6 +61,8 @@ def representative(mentions: Sequence[Mention]) -> Mention:
 
 def name(entity: Entity) -> str:
     """The bare name in the representative or in another mention; or else the representative."""
+    if entity._name:
+        return entity._name
     best, names = entity.representative, bare_names(entity)
     commonest = (each for each, _ in Counter(names.values()).most_common(1))
     return names.get(id(best)) or next(commonest, " ".join(wording(best).split()))

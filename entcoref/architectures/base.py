@@ -1,6 +1,6 @@
 """What an architecture must do. docs/extending.md shows how to add one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -113,6 +113,10 @@ class IncrementalArchitecture(Architecture, Generic[State]):
     def initial_state(self, slots: int) -> State:
         """The state before the first word, with room for `decoding.slots` entities."""
         raise NotImplementedError
+
+    def held(self, state: State) -> Collection[int] | None:
+        """The entities in memory. With None, a stream takes those that were mentioned last."""
+        return None
 
     def step(
         self, state: State, mentions: Mentions, decoding: DecodingConfig

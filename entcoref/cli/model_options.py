@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from entcoref.discourse.cast import Cast
     from entcoref.inference.resolver import Resolver
 
 _DECODING = ("slots", "link_threshold")
@@ -24,6 +25,18 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="link only with this probability or more: higher is more precise",
     )
+
+
+def add_cast_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cast", metavar="FILE", help="the entities that are known: JSON Lines, in --encoding"
+    )
+
+
+def load_cast(arguments: argparse.Namespace) -> "Cast | None":
+    from entcoref.discourse.cast import read_cast
+
+    return read_cast(arguments.cast, arguments.encoding) if arguments.cast else None
 
 
 def load_resolver(arguments: argparse.Namespace) -> "Resolver":

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from itertools import chain, islice
 
 from entcoref.cli import options
-from entcoref.cli.model_options import add_model_options, load_resolver
+from entcoref.cli.model_options import add_cast_option, add_model_options, load_cast, load_resolver
 from entcoref.cli.overwriting import protect
-from entcoref.errors import FormatError
+from entcoref.errors import ConfigError, FormatError
 from entcoref.progress import progress_bar
 
 
@@ -19,11 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gold-mentions", action="store_true", help="link the input's own mentions, and find none")
     add("--add-zeros", action="store_true", help="add empty nodes for dropped subjects to CoNLL-U")
     add("--kb", metavar="FILE", help="link entities to this list: JSON Lines, in --encoding")
+    add_cast_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     # Mistakes in the arguments and the input are found before the model is loaded, or downloaded.
-    protect(arguments.output, arguments.kb)
+    if arguments.kb and arguments.cast:
+        raise ConfigError("--kb and --cast both set the entities' links; choose one")
+    protect(arguments.output, arguments.kb or arguments.cast)
+    cast = load_cast(arguments)
     inputs = options.open_inputs(arguments)
     for each in inputs.preview():
         if arguments.gold_mentions and not each.words and each.text.strip():
@@ -45,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             style=arguments.style,
             add_zeros=arguments.add_zeros,
             progress=bar,
+            cast=cast,
         )
         options.write_output(map(knowledge.link, resolved) if knowledge else resolved, arguments)
     return inputs.status()

@@ -18,14 +18,15 @@ from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from entcoref import formats
-from entcoref.cli.model_options import add_model_options, load_resolver
+from entcoref.cli.model_options import add_cast_option, add_model_options, load_cast, load_resolver
 from entcoref.cli.options import standard_output
+from entcoref.cli.turns import Lines, read_turn
 from entcoref.errors import FormatError, StreamError, warn
 from entcoref.locks import exclusive
 from entcoref.progress import progress_bar
 
 if TYPE_CHECKING:
-    from entcoref.inference.stream import Event
+    from entcoref.inference.events import Event
 
 CHUNK = 2048  # bytes: about a window, so that events and signals wait for no more than that
 SAVE_SECONDS = 2
@@ -36,6 +37,12 @@ log = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", nargs="?", default="-", metavar="INPUT", help="a text file, or -")
     add_model_options(parser)
+    add_cast_option(parser)
+    parser.add_argument(
+        "--input-format",
+        choices=("text", "json"),
+        help='json is a turn a line: {"speaker": ..., "text": ...}',
+    )
     parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
     parser.add_argument(
         "--state", type=Path, metavar="PATH", help="resume from here, and keep saving here"
@@ -54,28 +61,32 @@ def run(arguments: argparse.Namespace) -> None:
 
     state, codec = arguments.state, text_codec(arguments.encoding)
     path = None if arguments.input == "-" else arguments.input
+    codec, cast = "utf-8-sig" if codec == "utf-8" else codec, load_cast(arguments)
+    lines = Lines(codec) if arguments.input_format == "json" else None
     with ExitStack() as stack:
         source = stack.enter_context(open(path or sys.stdin.fileno(), "rb", 0, closefd=bool(path)))
-        if path:
+        if path and not arguments.input_format:
             _require_prose(path)
         if state:
             stack.enter_context(_holding(state))
         resume = state if state and state.exists() else None
-        stream = load_resolver(arguments).stream(resume=resume, style=arguments.style)
+        stream = load_resolver(arguments).stream(resume=resume, style=arguments.style, cast=cast)
         reader = Reader(source, path, stream.bookmark) if Reader.can_follow(source) else None
         signals = stack.enter_context(_noting_signals())
         size = os.fstat(source.fileno()).st_size
         advance: Callable[[int], object] = int
         if reader and not sys.stdout.isatty():
             advance = stack.enter_context(progress_bar("Bytes", size, reader.read))
-        feed = partial(
-            stream.feed_bytes,
-            encoding="utf-8-sig" if codec == "utf-8" else codec,
-            flush_lines=arguments.flush_lines,
-        )
+        feed = partial(stream.feed_bytes, encoding=codec, flush_lines=arguments.flush_lines)
+        chunks = _chunks(source.fileno(), signals)
+        if lines:
+            feed, chunks = (
+                partial(read_turn, stream, encoding=codec),
+                _lines(chunks, lines, signals),
+            )
         try:
             saved, saved_at = stream.fed, -math.inf
-            for chunk in _chunks(source.fileno(), signals):
+            for chunk in chunks:
                 if chunk:
                     _emit(feed(chunk))
                     advance(len(chunk))
@@ -116,7 +127,7 @@ def _require_prose(path: str) -> None:
     elif format not in (None, "text"):
         raise FormatError(
             f"{path}: a stream reads plain text, and this is {format}; use entcoref resolve, or "
-            "send the file to standard input if it is plain text after all"
+            "--input-format json for a turn a line, or --input-format text if it is plain text"
         )
 
 
@@ -155,6 +166,12 @@ def _chunks(descriptor: int, signals: list[int]) -> Iterator[bytes]:
             yield chunk
         else:
             yield b""
+
+
+def _lines(chunks: Iterable[bytes], lines: Lines, signals: list[int]) -> Iterator[bytes]:
+    for chunk in chunks:
+        yield from lines.feed(chunk) or [b""]
+    yield from () if signals else lines.close()
 
 
 def _emit(events: Iterable["Event"]) -> None:

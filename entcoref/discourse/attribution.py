@@ -10,6 +10,7 @@ from entcoref.discourse.ledger import Ledger
 from entcoref.discourse.people import NEVER
 from entcoref.discourse.state import State, note
 from entcoref.discourse.tokens import NARRATION
+from entcoref.lexicon.pronouns import SPEAKER
 
 PAUSE = 100  # words of narration that end a conversation
 IN_TURN = 3.0  # logits for a tag's *he* or *she* being the one whose turn it is
@@ -29,7 +30,8 @@ class Attribution:
         goes_on = first.resumes or (state.in_turn and not follows_speech)
         goes_on &= voice.speaker is not None
         voice.start = first.start
-        tag = self._tag(runs, at) or (None if goes_on else self._farther_tag(runs, at, earlier))
+        tag = self._pinned_speaker(runs[at]) or self._tag(runs, at)
+        tag = tag or (None if goes_on else self._farther_tag(runs, at, earlier))
         subject = tag or (None if goes_on else self._actor(runs, at))
         vocative = scene.vocative(runs[at], 1)
         call = vocative if vocative and ledger.name_of(vocative) else None
@@ -126,6 +128,13 @@ class Attribution:
         leading = self._scene.tag_before(earlier) if earlier and at == 0 else None
         return next(filter(None, later), leading)
 
+    def _pinned_speaker(self, speech: range) -> Phrase | None:
+        """An *I* that a cast has decided is better than any tag."""
+        scene = self._scene
+        pinned = (each for each in scene.phrases(speech) if each.number in self._ledger.roles)
+        own = (each for each in pinned if scene.tokens[each.head].inner == NARRATION)
+        return next((each for each in own if scene.words[each.head] in SPEAKER), None)
+
     def _narration(self, runs: list[range], at: int) -> range | None:
         inside = 0 <= at < len(runs) and self._scene.tokens[runs[at].start].quotation == NARRATION
         return runs[at] if inside else None
@@ -143,7 +152,7 @@ class Attribution:
         return actor or (self._scene.actor(after, last=False) if after and runs[at + 2 :] else None)
 
     def _is_certain(self, tag: Phrase) -> bool:
-        return tag.kind == "name" or self._scene.words[tag.head] == "i"
+        return tag.kind == "name" or self._scene.words[tag.head] in SPEAKER
 
     def _recognise(self, speaker: int, tag: Phrase) -> int:
         """Whoever answers is the one who was called, and the *you* that nobody had named."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from entcoref.discourse.cast import Role
 from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.names import Fit, Name, name_in, noun_gender
 from entcoref.discourse.people import FRESH, NEVER, fading
@@ -14,7 +15,7 @@ from entcoref.lexicon.titles import TITLES
 BATCH = 24  # the most mentions that are ranked in one call
 LISTED = 48  # the most entities that a hint has logits for
 RESERVED = 8  # of those, for the people of the conversation
-PROTECTED = 128
+PROTECTED = 128  # entities; with more, nothing is absorbed
 IT_LASTS, WE_LASTS = 2, 8  # times as long as *he*, before their entities fade
 UNLIKELY = -3.0  # logits, for what a doubtful addressee rules out
 
@@ -42,8 +43,9 @@ Rank = Callable[[Sequence[Hint], Sequence[int]], Sequence[Ranked]]
 class Ledger:
     """Mentions wait, and are ranked together when something depends on the answer."""
 
-    def __init__(self, state: State, scene: Scene, rank: Rank) -> None:
-        self._state, self._scene, self._rank = state, scene, rank
+    def __init__(self, state: State, scene: Scene, rank: Rank, roles: Mapping[int, Role]) -> None:
+        """`roles` has, by their numbers, the mentions that a cast has decided."""
+        self._state, self._scene, self._rank, self.roles = state, scene, rank, roles
         self._waiting: list[tuple[Phrase, Hint, Name | None]] = []
         self._seen: set[int] = set()
         self._named: list[tuple[int, int]] = []  # where this sentence has names, and whose
@@ -60,8 +62,13 @@ class Ledger:
         if phrase.number in self._seen:
             return
         word = self._scene.words[phrase.head] if phrase.kind == "pronoun" else ""
-        if not phrase.sure:
-            self._wait(phrase)
+        if not phrase.sure or phrase.number in self.roles:
+            self.add_plain(phrase)
+            narrated = self._scene.tokens[phrase.head].quotation == NARRATION
+            if word in SPEAKER and phrase.sure and narrated:
+                self._narrates(phrase)
+        elif word == "i" and self._scene.is_numeral(phrase):
+            self.give(phrase, self._state.stranger(anonymous=False), 1.0)
         elif word in SPEAKER:
             self._add_speaker(phrase, voice)
         elif word in ADDRESSEE and voice.addressee is not None and self._is_bound(phrase, voice):
@@ -82,6 +89,26 @@ class Ledger:
         else:
             self._wait(phrase, logits=logits)
 
+    def add_plain(self, phrase: Phrase) -> None:
+        """Send a mention of which nothing is known but what a cast may say."""
+        if not (role := self.roles.get(phrase.number)):
+            self._wait(phrase)
+            return
+        if role.id not in self._state.roles:
+            self.settle()  # a waiting mention may be the person that the role takes over
+        entity = self._state.entity_of(role, phrase.person)
+        self._wait(phrase, entity, name=self.name_of(phrase))
+        if entity < 0:
+            self.settle()
+
+    def _narrates(self, phrase: Phrase) -> None:
+        state, voice = self._state, self._state.voices[0]
+        entity = self.entity(phrase, voice)
+        if voice.speaker in (None, state.narrator):
+            if voice.speaker is not None and voice.speaker not in state.roles.values():
+                entity = self.merge(entity, voice.speaker, phrase)
+            voice.speaker = state.narrator = entity
+
     def entity(self, phrase: Phrase, voice: Voice, logits: Mapping[int, float] = {}) -> int:
         """A mention's entity, now."""
         self.add(phrase, voice, logits)
@@ -89,15 +116,22 @@ class Ledger:
         return self.final(self.decided[phrase.number][0])
 
     def give(self, phrase: Phrase, entity: int, score: float, name: Name | None = None) -> None:
-        if phrase.number not in self._seen:
-            self._wait(phrase, entity, name=name, score=score)
-            if entity < 0:
-                self.settle()
+        if phrase.number in self._seen:
+            return
+        if phrase.number in self.roles:
+            self.add_plain(phrase)
+            return
+        self._wait(phrase, entity, name=name, score=score)
+        if entity < 0:
+            self.settle()
 
     def merge(self, one: int, other: int, witness: Phrase | None) -> int:
         """The memory merges only as it reads a mention, so it reads `witness` again."""
         self.settle()
-        into, *rest = sorted({self.final(one), self.final(other)}, key=lambda e: (e < 0, e))
+        both = {self.final(one), self.final(other)}
+        if both <= {*self._state.roles.values()}:
+            return self.final(one)
+        into, *rest = sorted(both, key=lambda entity: (entity < 0, entity))
         for gone in rest:
             if gone >= 0 and witness:
                 self._rank([Hint(witness.number, into, gone)], [])
@@ -110,7 +144,8 @@ class Ledger:
             return
         hints = [hint for _, hint, _ in waiting]
         kept = [*(hint.given for hint in hints if hint.given is not None), *state.speakers]
-        kept += state.people.named(PROTECTED - len(kept))
+        kept += state.roles.values()
+        kept += state.people.named(max(PROTECTED - len(kept), 0))
         for (phrase, hint, name), ranked in zip(waiting, self._rank(hints, kept), strict=True):
             self.decided[phrase.number] = ranked.entity, ranked.score * hint.score
             state.opened = max(state.opened, ranked.entity + 1)
@@ -229,6 +264,8 @@ class Ledger:
         if narrated and phrase.person and not phrase.plural:
             note(state.present, entity)
             state.people.touch(entity).seen = tokens[phrase.head].end
+        if narrated and entity == state.narrator and (name or word in SPEAKER):
+            state.weigh_narrator(named=bool(name))
         if entity in state.anonymous and name:
             state.anonymous.remove(entity)
 

@@ -33,12 +33,13 @@ class Person:
     narrated: bool = False  # whether narration has named them
     met: list[int] = field(default_factory=list)  # named in one sentence with them, or answering
     answerers: list[int] = field(default_factory=list)  # who spoke next to a call of their name
+    stated: str | None = None  # their gender, by a cast
 
     @property
     def gender(self) -> str | None:
         stated, usual = _genders(tuple(self.names))
-        if stated:
-            return stated
+        if self.stated or stated:
+            return self.stated or stated
         # Decisions are no evidence for a name: one wrong *he* would keep every *she* away.
         lead = self.cues if self.names else self.pronouns
         return usual if abs(lead) < SETTLED * (2 if usual else 1) else _GENDERS[lead > 0]
@@ -47,7 +48,7 @@ class Person:
     def is_settled(self) -> bool:
         """Whether more than a name's usual gender speaks for theirs."""
         return (
-            bool(_genders(tuple(self.names))[0])
+            bool(self.stated or _genders(tuple(self.names))[0])
             or max(abs(self.cues), abs(self.pronouns)) >= SETTLED
         )
 
@@ -95,6 +96,13 @@ class People(dict[int, Person]):
             (entity, self[entity].fit(name)) for entity in reversed(self) if self[entity].names
         )
         return {entity: each for entity, each in found if each}
+
+    def alike(self, names: Collection[Name], gender: str | None) -> set[int]:
+        """Those who surely bear one of these names, and may bear them all."""
+        fits = [self.fits(name) for name in names]
+        found = {entity for each in fits for entity in each if each[entity] > Fit.SURNAME}
+        found -= {entity for each in fits for entity in each if each[entity] == Fit.CONFLICT}
+        return {e for e in found if len({self[e].gender, gender} - {None}) < 2}
 
     def bearer(self, name: Name, fits: dict[int, Fit]) -> int | None:
         """The one person who has been called this, unless a relative may be meant."""
@@ -185,6 +193,7 @@ class People(dict[int, Person]):
             person.described = max(person.described, old.described)
             person.cues, person.seen = person.cues + old.cues, max(person.seen, old.seen)
             person.narrated |= old.narrated
+            person.stated = person.stated or old.stated
             person.met = [*dict.fromkeys(person.met + old.met)][-MOST_MET:]
         for person in self.values():
             for ids in person.met, person.answerers:

@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from entcoref.discourse.attribution import Attribution
+from entcoref.discourse.cast import Appearance, Cast, Role
 from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ledger, Rank
 from entcoref.discourse.state import State, Voice
@@ -27,8 +28,12 @@ class Outcome(NamedTuple):
 
 
 class Discourse:
-    def __init__(self, state: State | None = None) -> None:
-        self.state = state or State()
+    """Unless it `follows` speakers and people, it only applies the cast."""
+
+    def __init__(
+        self, state: State | None = None, cast: Cast | None = None, follows: bool = True
+    ) -> None:
+        self.state, self.cast, self.follows = state or State(), cast or Cast(), follows
 
     def add(self, words: Sequence[Word], new_paragraph: bool, speaker: str | None) -> None:
         """Take a sentence, before its window is read."""
@@ -37,8 +42,8 @@ class Discourse:
 
     def labels(self, count: int) -> list[range]:
         """The names that label turns, among the next `count` words. One alone may be a heading."""
-        tokens = self.state.waiting[:count]
-        groups = groupby(range(count), lambda index: tokens[index].label)
+        tokens = self.state.waiting[: count * self.follows]
+        groups = groupby(range(len(tokens)), lambda index: tokens[index].label)
         runs = (list(run) for is_label, run in groups if is_label)
         found = [range(run[0], run[-1] + 1) for run in runs]
         participants = word_lists("en", "speech")["participants"]
@@ -49,10 +54,16 @@ class Discourse:
     def read(self, count: int, phrases: Sequence[Phrase], rank: Rank) -> Outcome:
         """Decide on the mentions of the next `count` words."""
         state, labels, known = self.state, self.labels(count), self.state.opened
+        roles = _roles(self.cast.appearances(state.waiting[:count]), phrases)
+        phrases = [_in_role(phrase, roles.get(phrase.number)) for phrase in phrases]
         scene = Scene(state.waiting[:count], phrases)
         del state.waiting[:count]
-        ledger = Ledger(state, scene, rank)
-        ended = _Window(state, scene, ledger, labels).read()
+        ledger, ended = Ledger(state, scene, rank, roles), []
+        if self.follows:
+            turns = Turns(state, scene, ledger, labels, self.cast)
+            ended = _Window(state, scene, ledger, turns).read()
+        for phrase in () if self.follows else phrases:
+            ledger.add_plain(phrase)
         ledger.settle()
         decided = [ledger.decided[phrase.number] for phrase in phrases]
         return Outcome(
@@ -68,9 +79,9 @@ class Discourse:
 
 
 class _Window:
-    def __init__(self, state: State, scene: Scene, ledger: Ledger, labels: list[range]) -> None:
+    def __init__(self, state: State, scene: Scene, ledger: Ledger, turns: Turns) -> None:
         self._state, self._scene, self._ledger = state, scene, ledger
-        self._turns = Turns(state, scene, ledger, labels)
+        self._turns = turns
         self._attribution = Attribution(state, scene, ledger)
         self._ended: list[Voice] = []
 
@@ -115,6 +126,23 @@ class _Window:
             voice.end = last.end
         if last.closes:
             self._ended += _close(self._state, last.closes)
+
+
+def _roles(appearances: Sequence[Appearance], phrases: Sequence[Phrase]) -> dict[int, Role]:
+    """Each appearance is the mention that has just its words, or the shortest with a head there."""
+    roles: dict[int, Role] = {}
+    for first, last, role, _ in appearances:
+        headed = [each for each in phrases if first <= each.head <= last and each.sure]
+        if headed:
+            nearest = min(headed, key=lambda each: abs(each.first - first) + abs(each.last - last))
+            roles.setdefault(nearest.number, role)
+    return roles
+
+
+def _in_role(phrase: Phrase, role: Role | None) -> Phrase:
+    if role and role.gender:
+        return phrase._replace(person=role.gender != "neuter", plural=False)
+    return phrase
 
 
 def _close(state: State, depth: int) -> list[Voice]:

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from entcoref.discourse.cast import Role
+from entcoref.discourse.names import name_in
 from entcoref.discourse.people import People, Person
 from entcoref.discourse.tokens import NARRATION, Token, Tokeniser
 from entcoref.segmentation.quotations import QuotationFinder
@@ -34,13 +36,12 @@ class State:
     # By depth: outside quotations, in the last quotation, and in the last one inside that.
     voices: list[Voice] = field(default_factory=lambda: [Voice(), Voice(), Voice()])
     narrator: int | None = None
+    narrating: int = 0  # how much oftener narration has lately called them *I* than by name
     labels: dict[str, int] = field(default_factory=dict)  # of turns, the latest last
     speakers: list[int] = field(default_factory=list)  # the latest last
     present: list[int] = field(default_factory=list)  # the people that narration mentioned last
     anonymous: list[int] = field(default_factory=list)  # known only as *I* or *you*
-    described: dict[int, tuple[int, str]] = field(
-        default_factory=dict
-    )  # where a noun last meant each entity
+    described: dict[int, tuple[int, str]] = field(default_factory=dict)  # last, where and as what
     topics: list[int] = field(default_factory=list)  # of *it*, *they* and *we*, the latest last
     called: int | None = None  # by name, in the last turn
     tagged: bool = False  # whether the last turn's speaker was stated
@@ -49,11 +50,39 @@ class State:
     silence: int = 0  # words of narration since the last speech
     strangers: int = 0
     opened: int = 0  # entities so far
+    roles: dict[str, int] = field(default_factory=dict)  # the entities of a cast's rows, by id
 
-    def stranger(self) -> int:
+    def entity_of(self, role: Role, is_person: bool) -> int:
+        """A role takes over the one person, if there is one, who has gone by a like name."""
+        gender = None if role.gender == "neuter" else role.gender
+        is_person = bool(gender) or (is_person and not role.gender)
+        if role.id in self.roles and (self.roles[role.id] in self.people or not is_person):
+            return self.roles[role.id]
+        spelt = (name_in(words, len(words) - 1) for words in map(str.split, role.names))
+        names = [name for name in spelt if name] * is_person
+        if role.id not in self.roles:
+            known = self.people.alike(names, gender) - {*self.roles.values()}
+            self.roles[role.id] = known.pop() if len(known) == 1 else self.stranger(False)
+        entity = self.roles[role.id]
+        if is_person:
+            for name in reversed(names):
+                self.people.call(entity, name)
+            self.people.touch(entity).stated = gender
+        return entity
+
+    def stranger(self, anonymous: bool = True) -> int:
         self.strangers += 1
-        note(self.anonymous, -self.strangers)
+        if anonymous:
+            note(self.anonymous, -self.strangers)
         return -self.strangers
+
+    def weigh_narrator(self, named: bool) -> None:
+        """One whom narration keeps naming is no narrator: the *I* was a thought, or a letter's."""
+        self.narrating = min(self.narrating + (-1 if named else 1), RECENT)
+        if self.narrating < 0:
+            if self.voices[0].speaker == self.narrator:
+                self.voices[0].speaker = None
+            self.narrator, self.narrating = None, 0
 
     def describe(self, entity: int, at: int, noun: str, plural: bool) -> None:
         """Only its first noun renews a group, or each *ladies* and *guests* would."""
@@ -71,6 +100,7 @@ class State:
             voice.speaker, voice.addressee = new(voice.speaker), new(voice.addressee)
         self.narrator, self.called = new(self.narrator), new(self.called)
         self.labels = {label: new(entity) for label, entity in self.labels.items()}
+        self.roles = {id: new(entity) for id, entity in self.roles.items()}
         for ids in self.speakers, self.present, self.anonymous, self.topics:
             ids[:] = dict.fromkeys(map(new, ids))
 

@@ -1,5 +1,6 @@
 """The voice outside quotations: a turn's speaker, a letter's writer, a narrator."""
 
+from entcoref.discourse.cast import Cast
 from entcoref.discourse.cues import Scene
 from entcoref.discourse.ledger import Ledger
 from entcoref.discourse.names import Fit, Name, name_in
@@ -9,8 +10,11 @@ from entcoref.discourse.tokens import NARRATION
 
 
 class Turns:
-    def __init__(self, state: State, scene: Scene, ledger: Ledger, labels: list[range]) -> None:
-        self._state, self._scene, self._ledger, self._labels = state, scene, ledger, labels
+    def __init__(
+        self, state: State, scene: Scene, ledger: Ledger, labels: list[range], cast: Cast
+    ) -> None:
+        self._state, self._scene, self._ledger = state, scene, ledger
+        self._labels, self._cast = labels, cast
 
     def begin(self, paragraph: range) -> None:
         """Set the voice outside quotations: a given speaker's, a label's, or the narrator's."""
@@ -52,7 +56,9 @@ class Turns:
         state = self._state
         name = name_in([word[:1].upper() + word[1:] for word in words], 0) if words else None
         speaker = state.labels.pop(label, None)
-        if speaker is None:
+        if role := self._cast.named(" ".join(words)) or self._cast.roles.get(label):
+            speaker = state.entity_of(role, is_person=True)
+        elif speaker is None:
             fits = state.people.fits(name) if name else {}
             free = [e for e in fits if fits[e] != Fit.CONFLICT and e not in state.labels.values()]
             speaker = max(free, key=fits.__getitem__) if free else state.stranger()

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ from entcoref.representation.arrays import Floats, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
 from entcoref.representation.words import Words
 
+VECTOR = 32  # numbers for a slot. Fewer are counts, which must stay exact
 SHORT = 64  # mentions. A text that begins with no more is worth a compilation of its own
 
 
@@ -149,13 +151,15 @@ class Engine:
         state: PyTree,
         lanes: Sequence[tuple[Encoded, Spans] | None],
         last: bool = False,
+        guided: bool = False,
     ) -> tuple[PyTree, Iterator[Found | None]]:
         """Give the proposed spans of each lane's window to entities. None is an idle lane.
 
         Only the iterator waits for the device. After the `last` window no state is kept.
+        `guided` mentions are only described, and left for `step`.
         """
         busy = [lane for lane in lanes if lane]
-        size = _padded_count(max(len(spans.head) for _, spans in busy))
+        size = padded_count(max(len(spans.head) for _, spans in busy))
         rows = np.array([lane[0].place.row if lane else 0 for lane in lanes], np.int32)
         padded = [
             joined([placed(lane[1], lane[0].window, lane[0].place.offset)] if lane else [], size)
@@ -163,6 +167,7 @@ class Engine:
         ]
         spans = Spans(*map(np.stack, zip(*padded, strict=True)))
         network, decoding = self.weights.network, self.model.config.decoding
+        decoding = replace(decoding, discourse=guided)
         # The first few mentions can fill only as many slots, so the rest need not be scored.
         short = state is not None and getattr(network.linker, "fills_slots_in_order", False)
         short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
@@ -181,6 +186,10 @@ class Engine:
         """Decide on some of one lane's mentions, which `decide` has left to the discourse."""
         state, decision = _step(self._linker, state, mentions, self.model.config.decoding)
         return state, jax.device_get(decision)
+
+    def rounded(self, state: PyTree) -> PyTree:
+        """The state with its vectors in bf16's precision, so that it packs into half the bytes."""
+        return _rounded(state)
 
     @cached_property
     def _linker(self) -> jax.tree_util.Partial:
@@ -201,6 +210,15 @@ def _step(
 ) -> tuple[PyTree, Decision]:
     state, decision = linker().step(take(state, 0), mentions, decoding)
     return take(state, None), decision
+
+
+@jax.jit
+def _rounded(state: PyTree) -> PyTree:
+    def rounded(array: Array) -> Array:
+        is_vector = array.dtype == jnp.float32 and array.ndim > 2 and array.shape[-1] >= VECTOR
+        return jax.lax.reduce_precision(array, 8, 7) if is_vector else array
+
+    return jax.tree.map(rounded, state)
 
 
 def _packed(lengths: list[int], limit: int) -> list[Place]:
@@ -225,7 +243,7 @@ def _within(blank: PyTree, first_slots: PyTree) -> PyTree:
     )
 
 
-def _padded_count(count: int) -> int:
+def padded_count(count: int) -> int:
     """The few lengths of scan that are ever compiled."""
     smallest = (16, SHORT, 160) if jax.default_backend() == "cpu" else ()
     return next(

@@ -8,19 +8,24 @@ from jaxtyping import PyTree
 
 from entcoref.architectures.antecedents import padded
 from entcoref.architectures.base import NONE, Decision
+from entcoref.discourse.cast import Cast, Role, begins_speech
 from entcoref.discourse.cues import Phrase
 from entcoref.discourse.ledger import BATCH, LISTED, PROTECTED, Hint, Ranked
 from entcoref.discourse.reader import Discourse, Outcome
 from entcoref.encoder.windows import Window
+from entcoref.errors import ConfigError
 from entcoref.inference.engine import Engine, Found
+from entcoref.inference.table import ARTICLES
 from entcoref.representation.annotation import joined
 from entcoref.representation.arrays import take
 from entcoref.representation.mentions import (
     CERTAIN,
+    EVERY,
     KINDS,
     NEW,
     NUMBERS,
     TYPES,
+    UNKNOWN,
     Mentions,
     Prior,
     Spans,
@@ -32,21 +37,46 @@ FEW = 8  # most calls have no more mentions, and padding is not free
 class Guide:
     """One text's discourse, with the architecture's state for that text."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, cast: Cast | None = None) -> None:
+        config = engine.model.config
+        if not engine.model.network.linker.takes_priors:
+            raise ConfigError(
+                f"a cast needs entity-gru or entity-mean, not {config.model.architecture}"
+            )
         self._engine = engine
-        self.discourse = Discourse()
+        self.discourse = Discourse(cast=cast, follows=config.decoding.discourse)
         self.state: PyTree = engine.initial_state(1)
 
-    def with_labels(self, spans: Spans, window: Window) -> Spans:
-        """The label of a turn is one mention, whatever the detector makes of it."""
-        labels = self.discourse.labels(len(window.starts))
-        if not labels:
+    @classmethod
+    def if_needed(cls, engine: Engine, cast: Cast | None) -> "Guide | None":
+        return cls(engine, cast) if cast or engine.model.config.decoding.discourse else None
+
+    def links(self) -> dict[int, Role]:
+        """The role of each entity that has one."""
+        roles, entities = self.discourse.cast.roles, self.discourse.state.roles
+        return {entity: roles[id] for id, entity in entities.items() if id in roles}
+
+    def with_known(self, spans: Spans, window: Window) -> Spans:
+        """A turn's label or a name of the cast is one mention, whatever the detector makes of it."""
+        tokens = self.discourse.state.waiting[: len(window.starts)]
+        known = {(each[0], each[-1]): each[0] for each in self.discourse.labels(len(tokens))}
+        heads = np.maximum(spans.head, spans.first)
+        dropped = np.isin(heads, [i for first, last in known for i in range(first, last + 1)])
+        for first, last, _, pinned in self.discourse.cast.appearances(tokens):
+            inside = (first <= heads) & (heads <= last) & (spans.rank == 0) & (spans.zero == 0)
+            if not pinned:
+                if first == last and begins_speech(tokens, first) and not inside.any():
+                    continue  # *Will you come?*
+                dropped |= inside
+                first -= first > 0 and inside.any() and tokens[first - 1].text.lower() in ARTICLES
+            known.setdefault((int(first), last), UNKNOWN)
+        if not known:
             return spans
-        first, last = np.array([(label[0], label[-1]) for label in labels]).T
-        inside = np.isin(np.maximum(spans.head, spans.first), np.concatenate(labels))
-        none = np.zeros_like(first)
-        sure = Spans(first, first, last, none, none, none + CERTAIN, none == 0)
-        return joined([take(spans, ~inside), sure])
+        (firsts, lasts), none = np.array(list(known)).T, np.zeros(len(known), np.int32)
+        sure = Spans(
+            np.array([*known.values()]), firsts, lasts, none, none, none + CERTAIN, none == 0
+        )
+        return joined([take(spans, ~dropped), sure])
 
     def decide(self, window: Window, found: Found) -> tuple[Found, Outcome]:
         places = (column - window.first_word for column in (found.first, found.last, found.head))
@@ -70,14 +100,14 @@ class Guide:
 
         def rank(hints: Sequence[Hint], kept: Sequence[int]) -> list[Ranked]:
             assert found.mentions
-            return self._rank(found.mentions, hints, kept)
+            return self.rank(found.mentions, hints, kept)
 
         outcome = self.discourse.read(len(window.starts), phrases, rank)
         entity, score = np.array(outcome.entities, np.int32), np.array(outcome.scores, np.float32)
         decision = Decision(entity, np.full_like(entity, NONE), score)  # type: ignore[arg-type]
         return found._replace(decision=decision, mentions=None), outcome
 
-    def _rank(self, mentions: Mentions, hints: Sequence[Hint], kept: Sequence[int]) -> list[Ranked]:
+    def rank(self, mentions: Mentions, hints: Sequence[Hint], kept: Sequence[int]) -> list[Ranked]:
         size = FEW if len(hints) <= FEW else BATCH
         given, absorbs = np.full((2, size), NONE, np.int32)
         entities = np.full((size, LISTED), NONE, np.int32)
@@ -91,7 +121,7 @@ class Guide:
             for column, pair in enumerate(known):
                 entities[row, column], logits[row, column] = pair
         protected = np.full((size, PROTECTED), NONE, np.int32)
-        protected[:, : len(kept)] = kept
+        protected[:, : len(kept)] = kept if len(kept) <= PROTECTED else EVERY
         chosen = padded(take(mentions, np.array([hint.number for hint in hints])), size)
         prior = Prior(given, absorbs, entities, logits, protected)
         self.state, decision = self._engine.step(self.state, chosen._replace(prior=prior))

@@ -15,7 +15,7 @@ from entcoref.representation.mentions import Spans
 
 
 class Text(Protocol):
-    guide: Guide | None  # with `decoding.discourse`; it then holds the text's state
+    guide: Guide | None  # with `decoding.discourse` or a cast; it then holds the text's state
 
     def next_window(self) -> Window | None: ...
 
@@ -56,7 +56,8 @@ def read_windows(
             if any(jobs):
                 jobs += [None] * (lanes - len(jobs))
                 last = not batch.goes_on and windows.keys().isdisjoint(batch.texts)
-                batch.state, results = engine.decide(batch.state, jobs, last)
+                guided = batch.texts[0].guide is not None
+                batch.state, results = engine.decide(batch.state, jobs, last, guided)
                 decided.append(zip(batch.texts, results, strict=False))
         for text, found in chain(*decided):
             if found:

@@ -10,6 +10,7 @@ import jax
 import numpy as np
 
 from entcoref.architectures.base import NONE
+from entcoref.discourse.cast import Cast
 from entcoref.discourse.plurals import with_split_antecedents
 from entcoref.discourse.reader import Outcome
 from entcoref.discourse.state import Voice
@@ -38,6 +39,7 @@ class Reading:
         gold: bool,
         add_zeros: bool,
         check: LanguageCheck,
+        cast: Cast | None = None,
     ) -> None:
         if not isinstance(source, str | Document):
             raise FormatError(f"expected a string or a Document, not {type(source).__name__}")
@@ -56,6 +58,7 @@ class Reading:
         elif add_zeros:
             document = _with_graph(document)
         document = replace(document, language=language)
+        _check_pins(document, cast)
         self._model, self._gold, self._add_zeros = model, gold, add_zeros
         self._outline = Outline(document)
         self._found: list[Found] = []
@@ -63,7 +66,7 @@ class Reading:
         self._given: list[Mention] = []
         self._windows = windows_of(document, model.pretrained.subwords, model.config.encoder)
         self.size = len(document.words)
-        self.guide = Guide(engine) if model.config.decoding.discourse else None
+        self.guide = Guide.if_needed(engine, cast)
         self._sentences = iter(document.sentences)
         self._merges: list[tuple[int, int]] = []
         self._quotations: list[Voice] = []
@@ -91,7 +94,7 @@ class Reading:
         spans = propose(
             self._model, encoded.scores(), add_zeros=self._add_zeros, empties=empties, words=words
         )
-        return self.guide.with_labels(spans, window) if self.guide else spans
+        return self.guide.with_known(spans, window) if self.guide else spans
 
     def record(self, found: Found, outcome: Outcome | None) -> None:
         self._found.append(found)
@@ -137,7 +140,10 @@ class Reading:
             label: Entity(number, tuple(members[label]), TYPES[_commonest(votes[label])])
             for number, label in enumerate(members)
         }
-        if self.guide:
+        for label, role in self.guide.links().items() if self.guide else ():
+            if label in made:
+                made[label] = replace(made[label], link=role.id, _name=next(iter(role.names), None))
+        if self.guide and self.guide.discourse.follows:
             made = dict(zip(made, with_split_antecedents(list(made.values())), strict=True))
         document = replace(document, entities=tuple(made.values()))
         return self._quoted(
@@ -185,6 +191,15 @@ class Reading:
                 words = range(moved(overt[first]), moved(overt[last]) + 1)
                 shapes.append((words, moved(overt[head])))
         return document, shapes
+
+
+def _check_pins(document: Document, cast: Cast | None) -> None:
+    for start, end, id in cast.pins if cast else ():
+        if end > len(document.text) or document.text[start:end].isspace():
+            raise FormatError(
+                f"{document.id} has no words at [{start}, {end}], where the cast has a mention "
+                f"of {id!r}; was it made for another text?"
+            )
 
 
 def _mentions(

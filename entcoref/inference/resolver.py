@@ -1,15 +1,17 @@
 """The resolver: what `entcoref.load` gives."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import jax
 
 from entcoref import pretrained
 from entcoref.config import DecodingConfig
+from entcoref.discourse.cast import Cast, cast_of
 from entcoref.document import Document
 from entcoref.encoder.running import PRECISIONS
 from entcoref.errors import ConfigError, FormatError, ModelError, warn
@@ -20,12 +22,14 @@ from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.reading import Reading
 from entcoref.inference.state import SavedState, read_state
 from entcoref.inference.stream import Stream
+from entcoref.inference.warming import warm_up
 from entcoref.model.storage import load_model
 from entcoref.settings import fill, suggest
 
 ACCELERATOR_LANES = 64
 # `pipe` reads ahead until it has this many documents or this many words, times the lanes.
 COHORT_DOCUMENTS, COHORT_WORDS = 64, 16_000
+Rows = Iterable[Mapping[str, Any]] | Cast
 
 
 def load(
@@ -99,11 +103,13 @@ class Resolver:
         gold_mentions: bool = False,
         style: str | None = None,
         add_zeros: bool = False,
+        cast: Rows | None = None,
     ) -> Document:
         """Resolve one text. The arguments are those of `pipe`."""
-        return next(
-            self.pipe([text], gold_mentions=gold_mentions, style=style, add_zeros=add_zeros)
+        resolved = self.pipe(
+            [text], gold_mentions=gold_mentions, style=style, add_zeros=add_zeros, cast=cast
         )
+        return next(resolved)
 
     def pipe(
         self,
@@ -113,12 +119,14 @@ class Resolver:
         style: str | None = None,
         add_zeros: bool = False,
         progress: Callable[[int], object] | None = None,
+        cast: Rows | None = None,
     ) -> Iterator[Document]:
         """Resolve many texts, lazily, in batches, and in their order.
 
         With `gold_mentions` the documents' own mentions are linked. `add_zeros` lets the model add
         empty nodes to a document that brings its own words, as it always may in raw text.
-        `progress` is told of each further number of words that are done.
+        `progress` is told of each further number of words that are done. `cast` lists the
+        entities that are known already.
         """
         if isinstance(texts, str | Document):
             raise FormatError("pipe takes many texts; for one, call the resolver itself")
@@ -131,7 +139,11 @@ class Resolver:
         model = self._engine.model
         index = model.config.scheme_index(style)
         check = LanguageCheck(model.config.language)
-        readings = (Reading(self._engine, text, gold_mentions, add_zeros, check) for text in texts)
+        known = None if cast is None else cast_of(cast)
+        readings = (
+            Reading(self._engine, text, gold_mentions, add_zeros, check, known)
+            for text in (_only(texts) if known and known.pins else texts)
+        )
         return (
             document
             for cohort in _cohorts(readings, lanes)
@@ -139,11 +151,20 @@ class Resolver:
         )
 
     def stream(
-        self, *, resume: str | os.PathLike[str] | None = None, style: str | None = None
+        self,
+        *,
+        resume: str | os.PathLike[str] | bytes | None = None,
+        style: str | None = None,
+        cast: Rows | None = None,
     ) -> Stream:
-        """Start a stream, or go on with the one that was saved at `resume`."""
+        """Start a stream, or go on with one: `resume` is its file, or what its `dumps` gave."""
         saved = None if resume is None else read_state(resume)
-        return Stream(self._engine_of(saved) if saved else self._engine, style, saved)
+        known = None if cast is None else cast_of(cast)
+        return Stream(self._engine_of(saved) if saved else self._engine, style, saved, known)
+
+    def warm_up(self) -> None:
+        """Compile now all that a stream can need, so that no turn has to wait for it."""
+        warm_up(self._engine)
 
     def _engine_of(self, saved: SavedState) -> Engine:
         """A state that an older bundled model made goes on with that model."""
@@ -171,6 +192,13 @@ class Resolver:
             reading.record(found, outcome)
             progress(len(window.starts))
         return (reading.finish() for reading in cohort)
+
+
+def _only(texts: Iterable[str | Document]) -> list[str | Document]:
+    first = list(islice(texts, 2))
+    if len(first) > 1:
+        raise FormatError('a cast with "mentions" is for one text, since those are places in it')
+    return first
 
 
 def _cohorts(readings: Iterable[Reading], lanes: int) -> Iterator[list[Reading]]:

@@ -1,7 +1,10 @@
 """A stream's saved state: its memory, its undecided text, and which model made them."""
 
+import gzip
 import os
+import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import jax
@@ -10,11 +13,13 @@ from jaxtyping import PyTree
 
 from entcoref import pretrained
 from entcoref.errors import StreamError
-from entcoref.model.archive import read_archive, write_archive
+from entcoref.model.archive import packed, unpacked, write_archive
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 
-KIND, FORMAT_VERSION = "stream state", 2  # 2 added the bookmark and the discourse
+KIND, FORMAT_VERSION = "stream state", 2  # 2 added the keys of _ADDED
+_ADDED = {"bookmark": None, "discourse": None, "follows": False, "cast": None, "table": []}
+_GZIP = b"\x1f\x8b\x08"
 
 
 def write_state(
@@ -22,6 +27,12 @@ def write_state(
 ) -> None:
     whole = {"model": model.fingerprint, **record}
     write_archive(_named(path), KIND, FORMAT_VERSION, named_arrays(state), whole)
+
+
+def dump_state(model: Model, state: PyTree, record: Mapping[str, Any]) -> bytes:
+    """The same as the file, in gzip: most of it is free slots."""
+    whole = {"model": model.fingerprint, **record}
+    return gzip.compress(packed(KIND, FORMAT_VERSION, named_arrays(state), whole), 3, mtime=0)
 
 
 class SavedState(NamedTuple):
@@ -45,9 +56,22 @@ class SavedState(NamedTuple):
         return with_arrays(blank, jax.device_put(self.arrays))
 
 
-def read_state(path: str | os.PathLike[str]) -> SavedState:
-    arrays, record = read_archive(_named(path), KIND, FORMAT_VERSION, StreamError)
-    return SavedState(os.fspath(path), arrays, {"bookmark": None, "discourse": None} | record)
+def read_state(source: str | os.PathLike[str] | bytes) -> SavedState:
+    if isinstance(source, bytes | bytearray | memoryview):  # databases give all three
+        name, data = "the state", bytes(source)
+    else:
+        name = os.fspath(_named(source))
+        try:
+            data = Path(name).read_bytes()
+        except OSError as error:
+            raise StreamError(f"{name}: {error.strerror}") from None
+    try:
+        if data.startswith(_GZIP):
+            data = gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise StreamError(f"{name} is damaged: {error}") from None
+    arrays, record = unpacked(data, name, KIND, FORMAT_VERSION, StreamError)
+    return SavedState(name, arrays, _ADDED | record)
 
 
 def _named(path: str | os.PathLike[str]) -> str | os.PathLike[str]:

@@ -5,13 +5,18 @@ import io
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import wraps
 from itertools import starmap
-from typing import ClassVar, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import jax
+import numpy as np
+from jaxtyping import Array
 
 from entcoref.architectures.base import NONE
+from entcoref.discourse.cast import Cast, Role, cast_of
 from entcoref.discourse.reader import Outcome
 from entcoref.discourse.state import State, Voice
 from entcoref.document import Word
@@ -20,49 +25,17 @@ from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
 from entcoref.forks import refuse_if_forked
 from entcoref.inference.bookmark import Bookmark
 from entcoref.inference.engine import Encoded, Engine, Found
+from entcoref.inference.events import Event, MentionEvent, MergeEvent, QuotationEvent
 from entcoref.inference.guidance import Guide
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.proposals import propose
-from entcoref.inference.state import SavedState, write_state
-from entcoref.representation.mentions import Spans
+from entcoref.inference.state import SavedState, dump_state, write_state
+from entcoref.inference.table import Form, KnownEntity, Table
+from entcoref.inference.turns import Hearing, Turn
+from entcoref.representation.mentions import KINDS, NUMBERS, TYPES, Spans
 from entcoref.segmentation.segmenter import Passage, Segmenter
 
-
-@dataclass(frozen=True, slots=True)
-class MentionEvent:
-    """A mention belongs to `entity`. Offsets count from the start of the whole stream."""
-
-    event: ClassVar[str] = "mention"
-    entity: int
-    start: int
-    end: int
-    text: str
-    score: float
-
-
-@dataclass(frozen=True, slots=True)
-class MergeEvent:
-    """All mentions of `entity` so far belong to `into`, and its id is not used again."""
-
-    event: ClassVar[str] = "merge"
-    entity: int
-    into: int
-
-
-@dataclass(frozen=True, slots=True)
-class QuotationEvent:
-    """A quotation has ended. Its span includes its marks."""
-
-    event: ClassVar[str] = "quotation"
-    start: int
-    end: int
-    speaker: int | None
-    addressee: int | None
-    score: float
-
-
-Event = MentionEvent | MergeEvent | QuotationEvent
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -70,16 +43,16 @@ T = TypeVar("T")
 class _Arrivals:
     """A stream's text, as the window loop reads it."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, cast: Cast | None) -> None:
         self._model, self.windows = engine.model, deque[Window]()
-        self.guide = Guide(engine) if engine.model.config.decoding.discourse else None
+        self.guide = Guide.if_needed(engine, cast)
 
     def next_window(self) -> Window | None:
         return self.windows.popleft() if self.windows else None
 
     def propose(self, encoded: Encoded) -> Spans:
         spans = propose(self._model, encoded.scores(), add_zeros=True)
-        return self.guide.with_labels(spans, encoded.window) if self.guide else spans
+        return self.guide.with_known(spans, encoded.window) if self.guide else spans
 
 
 def _alone(method: Callable[Concatenate["Stream", P], T]) -> Callable[Concatenate["Stream", P], T]:
@@ -106,12 +79,18 @@ def _alone(method: Callable[Concatenate["Stream", P], T]) -> Callable[Concatenat
 class Stream:
     """Feed it text in any chunks, and it gives the events that each one decides."""
 
-    def __init__(self, engine: Engine, style: str | None, resume: SavedState | None) -> None:
+    def __init__(
+        self, engine: Engine, style: str | None, resume: SavedState | None, cast: Cast | None = None
+    ) -> None:
         model, state = engine.model, engine.initial_state(1)
         if state is None:
             name = model.config.model.architecture
             raise ModelError(f"{name} needs the whole text; only an incremental one can stream")
-        self._engine, self._text = engine, _Arrivals(engine)
+        if resume and not cast and resume.record["cast"] is not None:
+            cast = cast_of(resume.record["cast"])
+        self._engine, self._text, self._cast = engine, _Arrivals(engine, cast), cast
+        self._table = Table()
+        self._heard: Hearing | None = None  # during a turn
         self._guide = self._text.guide
         self._batch = Batch([self._text], None if self._guide else state, goes_on=True)
         self._scheme = model.config.scheme_index(style)
@@ -135,14 +114,37 @@ class Stream:
         """How many characters have been fed, before a resume too."""
         return self._fed
 
+    @property
+    @_alone
+    def entities(self) -> list[KnownEntity]:
+        """Those that a mention can still go to, in the order in which they were first met."""
+        return [self._known(entity) for entity in sorted(self._table)]
+
+    @_alone
+    def turn(self, text: str, speaker: str | None = None) -> Turn:
+        """Read one whole turn of a conversation, and decide on it now."""
+        self._check_input(text, speaker)
+        Segmenter().feed(text)  # a refusal must come before anything has changed
+        earlier = self.flush()
+        self._heard = heard = Hearing(text, self._fed)
+        try:
+            events = self.feed(text, speaker) + self.flush()
+        finally:
+            self._heard = None
+        self._holder.state = self._engine.rounded(self._holder.state)
+        known = {each: self._known(each) for each in heard.mentions if each in self._table}
+        labels = {
+            entity: self._table[entity].label(each.name)
+            for entity, each in known.items()
+            if each.name and (each.link or each.count > len(heard.mentions[entity]))
+        }
+        types = {entity: each.type for entity, each in known.items()}
+        return heard.turn(earlier + events, labels, types, self._engine.model.config.language)
+
     @_alone
     def feed(self, text: str, speaker: str | None = None) -> list[Event]:
         """Read on. A change of speaker ends the sentence."""
-        self._check_open()
-        if not isinstance(text, str):
-            raise FormatError(f"feed takes a string, not {type(text).__name__}")
-        if not isinstance(speaker, str | None):
-            raise FormatError(f"a speaker is a string, not {type(speaker).__name__}")
+        self._check_input(text, speaker)
         events = []
         if speaker != self._speaker and text:
             Segmenter().feed(text)  # a refusal must come before anything has changed
@@ -198,9 +200,21 @@ class Stream:
     @_alone
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write all that is needed to go on, the undecided end of the text included."""
+        write_state(path, self._engine.model, self._holder.state, self._record())
+
+    @_alone
+    def dumps(self) -> bytes:
+        """What `save` writes, packed, for a database."""
+        return dump_state(self._engine.model, self._holder.state, self._record())
+
+    @property
+    def _holder(self) -> Guide | Batch[_Arrivals]:
+        return self._guide or self._batch
+
+    def _record(self) -> dict[str, Any]:
         self._check_open()
         undecoded = self._undecoded and (self._undecoded[0].hex(), self._undecoded[1])
-        record = {
+        return {
             "style": self._engine.model.config.schemes[self._scheme],
             "segmenter": self._segmenter.state(),
             "backlog": asdict(self._windower.backlog),
@@ -210,20 +224,24 @@ class Stream:
             "undecoded": undecoded,
             "fed": self._fed,
             "discourse": self._guide and self._guide.discourse.state.to_json(),
+            "follows": self._engine.model.config.decoding.discourse,
             "bookmark": self.bookmark and asdict(self.bookmark),
+            "cast": self._cast and [role._asdict() for role in self._cast.roles.values()],
+            "table": self._table.to_json(),
         }
-        write_state(path, self._engine.model, (self._guide or self._batch).state, record)
 
     def _restore(self, saved: SavedState, style: str | None) -> None:
         model, path, record = self._engine.model, saved.path, saved.record
-        holder = self._guide or self._batch
-        holder.state = saved.restored(model, holder.state)
-        if bool(record["discourse"]) != bool(self._guide):
+        self._holder.state = saved.restored(model, self._holder.state)
+        if record["follows"] != model.config.decoding.discourse:
             raise StreamError(
-                f"{path} was made with discourse={not self._guide}; load the model so"
+                f"{path} was made with discourse={record['follows']}; load the model so"
             )
+        if self._guide and not record["discourse"]:
+            raise StreamError(f"{path} was made without a cast, and this model cannot add one")
         if self._guide:
             self._guide.discourse.state = State.from_json(record["discourse"])
+        self._table = Table.from_json(record["table"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
             raise StreamError(f"{path} was made with the style {record['style']}, not {style}")
@@ -240,10 +258,19 @@ class Stream:
         if self._closed:
             raise StreamError("this stream is closed; start another with resolver.stream()")
 
+    def _check_input(self, text: str, speaker: str | None) -> None:
+        self._check_open()
+        if not isinstance(text, str):
+            raise FormatError(f"feed takes a string, not {type(text).__name__}")
+        if not isinstance(speaker, str | None):
+            raise FormatError(f"a speaker is a string, not {type(speaker).__name__}")
+
     def _take(self, passages: Sequence[Passage]) -> list[Event]:
         events = []
         for passage in passages:
             self._waiting.append(passage)
+            if self._heard:
+                self._heard.add_sentence(passage)
             if self._guide:
                 self._guide.discourse.add(passage.words, passage.new_paragraph, self._speaker)
             words = [word.text for word in passage.words]
@@ -259,22 +286,62 @@ class Stream:
 
     def _events(self, window: Window, found: Found, outcome: Outcome | None) -> Iterator[Event]:
         assert found.decision
-        yield from starmap(MergeEvent, outcome.merges if outcome else [])
+        yield from starmap(self._merged, outcome.merges if outcome else [])
         words = [self._next_word() for _ in window.starts]
-        columns = [found.first - window.first_word, found.last - window.first_word]
+        columns = [each - window.first_word for each in (found.first, found.last, found.head)]
         columns += [found.zero, *found.decision[:2], found.decision.score * found.presence]
-        for first, last, zero, entity, absorbed, score in zip(
-            *(column.tolist() for column in columns), strict=True
+        links = self._guide.links() if self._guide else {}
+        for first, last, head, zero, entity, absorbed, score, kind, number, type in zip(
+            *(column.tolist() for column in (*columns, *found.traits)), strict=True
         ):
             if absorbed != NONE:
-                yield MergeEvent(absorbed, entity)
+                yield self._merged(absorbed, entity)
+            if entity == NONE:
+                continue
             word, passage = words[first]
             start, end = word.start, word.start if zero else words[last][0].end
             origin = passage.words[0].start
-            text = passage.text[start - origin : end - origin]
-            if entity != NONE:
-                yield MentionEvent(entity, start, end, text, round(score, 4))
+            text, score = passage.text[start - origin : end - origin], round(score, 4)
+            form = Form(" ".join(text.split()), KINDS[kind], NUMBERS[number], score)
+            if self._heard and not zero:
+                self._heard.add_mention(entity, word, words[last][0], words[head][0], form)
+            self._table.add(entity, replace(form), TYPES[type])
+            known = self._known(entity, links)
+            yield MentionEvent(
+                entity, start, end, text, score, known.name, known.type, form.kind, known.link
+            )
         yield from _quotations(outcome.quotations if outcome else [])
+        self._forget()
+
+    def _merged(self, gone: int, into: int) -> MergeEvent:
+        self._table.merge(gone, into)
+        if self._heard:
+            self._heard.merge(gone, into)
+        return MergeEvent(gone, into)
+
+    def _known(self, entity: int, links: Mapping[int, Role] | None = None) -> KnownEntity:
+        """A cast's name goes before the text's, and that before a speaker's label."""
+        row, name = self._table[entity], self._table[entity].name
+        if self._guide and not name:
+            labels = self._guide.discourse.state.labels
+            name = next((label for label in labels if labels[label] == entity), None)
+        links = self._guide.links() if self._guide and links is None else links or {}
+        role = links.get(entity)
+        name = role.names[0] if role and role.names else name
+        gender = (role and role.gender) or row.gender
+        return KnownEntity(entity, name, row.type, gender, row.count, role.id if role else None)
+
+    def _forget(self) -> None:
+        """Drop the entities that have left the memory, unless a name can bring them back."""
+        model = self._engine.model
+        linker: Any = model.network.linker
+        held = linker.held(jax.tree.map(_first_lane, self._holder.state))
+        kept = {*(list(self._table)[-model.config.decoding.slots :] if held is None else held)}
+        if self._guide:
+            state = self._guide.discourse.state
+            kept.update(state.people.named(len(state.people)), state.roles.values())
+            kept.update(state.labels.values())
+        self._table.keep(kept)
 
     def _next_word(self) -> tuple[Word, Passage]:
         passage = self._waiting[0]
@@ -284,6 +351,10 @@ class Stream:
             self._waiting.popleft()
             self._spent = 0
         return word, passage
+
+
+def _first_lane(array: Array) -> np.ndarray:
+    return np.asarray(array)[0]
 
 
 def _quotations(voices: Sequence[Voice]) -> list[Event]:

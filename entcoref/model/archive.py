@@ -28,12 +28,16 @@ def write_archive(
     record: Mapping[str, Any],
 ) -> None:
     """Write the file whole or not at all."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(packed(kind, version, arrays, record))
+
+
+def packed(kind: str, version: int, arrays: Mapping[str, Any], record: Mapping[str, Any]) -> bytes:
     contents = {name: np.array(array, order="C") for name, array in arrays.items()}
     header = json.dumps({"kind": kind, "format_version": version, **record})
     contents[_RECORD] = np.frombuffer(header.encode("ascii"), np.uint8)
     contents[_CHECKSUM] = _checksum(contents)
-    with replacing(path) as scratch:
-        scratch.write_bytes(safetensors.numpy.save(contents))
+    return safetensors.numpy.save(contents)
 
 
 def read_archive(
@@ -41,21 +45,28 @@ def read_archive(
 ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """The arrays and the record, of `version` or an older one, or an `error` that says why not."""
     try:
-        arrays = safetensors.numpy.load(Path(path).read_bytes())
+        return unpacked(Path(path).read_bytes(), os.fspath(path), kind, version, error)
     except OSError as cause:
         raise error(f"{path}: {cause.strerror}") from None
+
+
+def unpacked(
+    data: bytes, name: str, kind: str, version: int, error: type[EntcorefError]
+) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    try:
+        arrays = safetensors.numpy.load(data)
     except (SafetensorError, KeyError) as cause:
-        raise error(f"{path} is damaged, or is not a {kind}: {cause}") from None
+        raise error(f"{name} is damaged, or is not a {kind}: {cause}") from None
     if _RECORD not in arrays or _CHECKSUM not in arrays:
-        raise error(f"{path} is damaged, or is not a {kind}: it has no record")
+        raise error(f"{name} is damaged, or is not a {kind}: it has no record")
     if not np.array_equal(arrays.pop(_CHECKSUM), _checksum(arrays)):
-        raise error(f"{path} is damaged: its checksum is wrong")
+        raise error(f"{name} is damaged: its checksum is wrong")
     record = json.loads(arrays.pop(_RECORD).tobytes())
     if record["kind"] != kind:
-        raise error(f"{path} is a {record['kind']}, not a {kind}")
+        raise error(f"{name} is a {record['kind']}, not a {kind}")
     if record["format_version"] > version:
         raise error(
-            f"{path} has format version {record['format_version']}, and this release reads "
+            f"{name} has format version {record['format_version']}, and this release reads "
             f"{version}; upgrade entcoref"
         )
     return arrays, record

@@ -27,7 +27,7 @@ KEYS = 7
 WORD_KEYS = 4
 HEAD_KEY, STRING_KEY, PRONOUN_KEY = 0, 4, 5
 
-UNKNOWN, NEW = -1, -2
+UNKNOWN, NEW, EVERY = -1, -2, -3
 CERTAIN = 30.0  # the logit of a mention that is given
 WIDTHS = 5  # doublings of a span's width that are told apart
 HEAD_QUERY = 32
@@ -57,7 +57,7 @@ class Prior(NamedTuple):
     absorbs: Int[Any, "*mentions"]  # a younger entity that is the same as `given`
     entities: Int[Any, "*mentions listed"]
     logits: Float[Any, "*mentions listed"]  # to add to the scores of `entities`
-    protected: Int[Any, "*mentions protected"]  # these may not be absorbed
+    protected: Int[Any, "*mentions protected"]  # these may not be absorbed, or EVERY
 
 
 class Mentions(NamedTuple):

@@ -212,3 +212,14 @@ def test_a_state_goes_on_from_json_and_does_not_grow(monkeypatch):
         del memory.recent[:-5]
         sizes += [len(json.dumps(discourse.state.to_json()))] * (number in (149, 199))
     assert sizes[1] < 1.05 * sizes[0]
+
+
+@pytest.mark.parametrize("heading", ["I", "I.", "CHAPTER I", "Part I: Home"])
+def test_a_chapters_number_is_no_narrator(heading):
+    chains, _ = read(f"{heading}\n\nThen I sat down, and I slept.")
+    assert chains == [["I"], ["I", "I"]]
+
+
+def test_one_whom_narration_keeps_naming_is_no_narrator():
+    chains, _ = read("Nora waited. I must go. Nora sat. Nora rose. She left.")
+    assert chains == [["Nora", "I", "Nora", "Nora", "She"]]

@@ -11,7 +11,7 @@ from entcoref.architectures.entity_ranking.memory import Choice, Memory, slot_to
 from entcoref.architectures.entity_ranking.scorer import Logits
 from entcoref.config import DecodingConfig
 from entcoref.representation.arrays import select
-from entcoref.representation.mentions import IMPOSSIBLE, PRONOUN, Mentions, Prior
+from entcoref.representation.mentions import EVERY, IMPOSSIBLE, PRONOUN, Mentions, Prior
 
 
 def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Choice:
@@ -29,9 +29,8 @@ def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: Decoding
     sure = jax.nn.sigmoid(jnp.minimum(coreferent[best], rivals[rival]))
     merges = ~opens & (mention.kind < PRONOUN) & (sure > decoding.merge_threshold)
     if mention.prior is not None:
-        merges &= (
-            mention.prior.protected != jnp.maximum(*memory.ids[jnp.stack([best, rival])])
-        ).all()
+        younger = jnp.maximum(memory.ids[best], memory.ids[rival])
+        merges &= ((mention.prior.protected != younger) & (mention.prior.protected != EVERY)).all()
     swap = merges & (memory.slots.size[rival] > memory.slots.size[best])
     kept, absorbed = jnp.where(swap, rival, best), jnp.where(swap, best, rival)
 

@@ -12,6 +12,7 @@ others (2020). docs/architecture.md has the equations in full.
 """
 
 import jax
+import numpy as np
 from flax import nnx
 from jaxtyping import Array, Float
 
@@ -33,6 +34,9 @@ class EntityRanker(IncrementalArchitecture[Memory]):
 
     def initial_state(self, slots: int) -> Memory:
         return Memory.empty(self.writer.free(slots))
+
+    def held(self, state: Memory) -> list[int]:
+        return np.asarray(state.ids)[np.asarray(state.slots.kinds).any(-1)].tolist()
 
     def step(
         self, state: Memory, mentions: Mentions, decoding: DecodingConfig

@@ -189,7 +189,9 @@ def _with_entities(
             except _BrokenMentionError as error:
                 record.origin.broken_mention(record.line, f"a mention of entity {id} {error}")
         etype, link = record.get(item, "type", str), record.get(item, "link", str)
-        entities.append(Entity(id, tuple(mentions), etype, link))
+        name = item.get("name") if link and version >= 2 else None  # it may be a cast's
+        name = name if isinstance(name, str) else None
+        entities.append(Entity(id, tuple(mentions), etype, link, _name=name))
     by_id = dict(zip(given, entities, strict=True))
     for index, item in enumerate(items if version >= 2 else ()):
         if members := record.get(item, "members", list):

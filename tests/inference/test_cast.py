@@ -1,0 +1,85 @@
+"""A cast over a real memory, with the discourse and without."""
+
+import json
+
+import pytest
+
+import entcoref
+from entcoref.cli import main
+from entcoref.discourse import ledger
+from entcoref.errors import FormatError
+
+TEXT = 'Ada thanked Charles. Mary waited there for him. "I admire you," said Tom. Ada read it.'
+CAST = [
+    {"id": "countess", "names": ["Lady Lovelace", "Ada", "Mary"], "gender": "feminine"},
+    {"id": "inventor", "names": ["Charles"], "gender": "masculine"},
+    {"id": "absent", "names": ["Faraday"]},
+]
+
+
+@pytest.fixture(scope="module", params=[True, False], ids=["discourse", "plain"])
+def resolver(request, model_folder):
+    return entcoref.load(model_folder, precision="f32", discourse=request.param, slots=6)
+
+
+def linked(document):
+    return {e.link: [m.text for m in e.mentions if m.text.istitle()] for e in document.entities}
+
+
+def test_each_row_is_one_entity_with_its_id_and_first_name(resolver):
+    document = resolver(TEXT, cast=CAST)
+    assert [e.link for e in document.entities if e.link] == ["countess", "inventor"]
+    assert linked(document)["countess"][:3] == ["Ada", "Mary", "Ada"]
+    assert entcoref.Document.from_dict(document.to_dict()).entities[0].name == "Lady Lovelace"
+
+
+@pytest.mark.parametrize("protected", [ledger.PROTECTED, 0])
+def test_two_rows_never_merge_and_come_back_after_eviction(model_folder, monkeypatch, protected):
+    rows = [{"id": n, "names": [f"Ada{n}"]} for n in range(9 if protected else 131)]
+    eager = entcoref.load(model_folder, precision="f32", merge_threshold=0, slots=6)
+    text = 2 * " ".join(f"Then {row['names'][0]} mended the boat. " for row in rows)
+    found = {e.link: [m.text for m in e.mentions] for e in eager(text, cast=rows).entities}
+    assert all(found[str(row["id"])].count(row["names"][0]) == 2 for row in rows)
+
+
+def test_a_pinned_span_is_that_entity_whatever_the_model_thinks(resolver):
+    spans = [[at := TEXT.index("there"), at + 5], [at := TEXT.rindex("Ada"), at + 3]]
+    document = resolver(TEXT, cast=[CAST[0], CAST[1] | {"mentions": spans}])
+    (inventor,) = (each for each in document.entities if each.link == "inventor")
+    assert {"there", "Ada"} <= {mention.text for mention in inventor.mentions}
+    assert linked(document)["countess"].count("Ada") == 1
+
+
+def test_a_pinned_i_makes_the_speaker(model_folder):
+    resolver = entcoref.load(model_folder, precision="f32", discourse=True, slots=6)
+    cast = [CAST[1] | {"mentions": [[at := TEXT.index("I "), at + 1]]}]
+    assert resolver(TEXT).quotations[0].speaker.name != "Charles"
+    assert resolver(TEXT, cast=cast).quotations[0].speaker.link == "inventor"
+
+
+def test_pins_are_for_one_text_that_has_those_places(resolver):
+    cast = [{"id": "a", "mentions": [[4, 11]]}]
+    with pytest.raises(FormatError, match="is for one text"):
+        list(resolver.pipe([TEXT, TEXT], cast=cast))
+    with pytest.raises(FormatError, match=r"no words at \[4, 11\]"):
+        resolver("Ada left.", cast=cast)
+
+
+def test_a_stream_keeps_its_cast_through_a_resume(resolver):
+    stream = resolver.stream(cast=CAST)
+    events = stream.feed(TEXT[:25])
+    stream = resolver.stream(resume=stream.dumps())
+    events += stream.feed(TEXT[25:]) + stream.close()
+    whole = resolver(TEXT, cast=CAST)
+    assert sorted((e.start, e.link) for e in events if getattr(e, "link", None)) == sorted(
+        (m.start, e.link) for e in whole.entities if e.link for m in e.mentions
+    )
+
+
+def test_the_commands_take_a_cast_file(model_folder, tmp_path, capsys):
+    (tmp_path / "a.txt").write_text(TEXT)
+    (tmp_path / "cast.jsonl").write_text("\n".join(map(json.dumps, CAST)))
+    common = [str(tmp_path / "a.txt"), "--model", str(model_folder), "--precision", "f32"]
+    for command in "resolve", "stream":
+        assert main([command, *common, "--cast", str(tmp_path / "cast.jsonl")]) == 0
+        assert '"link": "countess"' in capsys.readouterr().out
