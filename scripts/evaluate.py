@@ -17,7 +17,6 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-import characters
 import everyday
 from data_folder import HELP, documents, file, skipping
 from long_texts import fates
@@ -30,7 +29,7 @@ from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
 from entcoref.evaluation.length import main_characters, pieces
-from entcoref.evaluation.probes import probe
+from entcoref.evaluation.probes import novel, probe
 from entcoref.inference.engine import Encoded, Engine
 from entcoref.model.network import named_arrays
 from entcoref.model.storage import Model, load_model
@@ -146,14 +145,23 @@ def memory(resolver: Resolver, data: Path | None) -> Figures:
                 yield f"{label}, an entity's mentions {low} to {high}", ", ".join(shares)
 
 
-def novels(resolver: Resolver, data: Path | None) -> Figures:
+def novels(resolver: Resolver, data: Path | None, cast: bool = False) -> Figures:
     found = []
     for path in sorted(file(data, "novels/dev").glob("*.json")):
-        (book,) = entcoref.read(path.with_suffix(".txt"))
-        found.append(characters.scores(json.loads(path.read_bytes()), resolver(book)))
-        yield path.stem, ", ".join(f"{kind} {100 * share:.1f}" for kind, share in found[-1].items())
+        key, people = novel.read(path), json.loads(path.read_bytes())["characters"]
+        rows = [
+            {"id": each["name"], "names": each["aliases"]} for each in people if each["aliases"]
+        ]
+        report = novel.measure(key, resolver(key.document, cast=rows if cast else None))
+        found.append({kind: each.value for kind, each in report.figures.items() if each})
+        shares = ", ".join(f"{kind} {100 * share:.1f}" for kind, share in found[-1].items())
+        yield path.stem + ", with its cast" * cast, shares
     for kind in "mean", "speaker":
         yield f"all novels, {kind}", sum(each[kind] for each in found) / len(found)
+
+
+def casts(resolver: Resolver, data: Path | None) -> Figures:
+    return novels(resolver, data, cast=True)
 
 
 def cases(resolver: Resolver, data: Path | None) -> Figures:
@@ -198,7 +206,7 @@ def languages(resolver: Resolver, data: Path | None) -> Figures:
 
 PARTS: dict[str, Callable[[Resolver, Path | None], Figures]] = {
     part.__name__: part
-    for part in (gum, curve, raw, litbank, long, memory, novels, cases, probes, languages)
+    for part in (gum, curve, raw, litbank, long, memory, novels, casts, cases, probes, languages)
 }
 ENGLISH = ["gum", "raw", "litbank", "long", "novels", "cases", "probes"]
 BUNDLED = {"en": list(PARTS)[:-1], "en-fast": ENGLISH, "multilingual": ["languages", "gum"]}

@@ -8,8 +8,10 @@ from entcoref.errors import ConfigError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("set", choices=["gap", "winobias", "winogender", "winograd"])
-    parser.add_argument("path", metavar="PATH", help="the set's file or, for WinoBias, its folder")
+    parser.add_argument("set", choices=["gap", "winobias", "winogender", "winograd", "novel"])
+    parser.add_argument(
+        "path", metavar="PATH", help="the set's file, WinoBias's folder, or a novel's key"
+    )
     parser.add_argument("--model", default="en", help="a name, a folder or a Hub id (default: en)")
     parser.add_argument("--json", action="store_true", help="print fractions as JSON")
     parser.add_argument("--split", choices=["dev", "test"], help="of WinoBias (default: dev)")

@@ -57,7 +57,7 @@ class Guide:
         return {entity: roles[id] for id, entity in entities.items() if id in roles}
 
     def with_known(self, spans: Spans, window: Window) -> Spans:
-        """A turn's label or a name of the cast is one mention, whatever the detector makes of it."""
+        """A turn's label or a cast's name is one mention, whatever the detector makes of it."""
         tokens = self.discourse.state.waiting[: len(window.starts)]
         known = {(each[0], each[-1]): each[0] for each in self.discourse.labels(len(tokens))}
         heads = np.maximum(spans.head, spans.first)

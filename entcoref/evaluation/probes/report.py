@@ -65,9 +65,11 @@ def estimate(
     for answer in answers:
         family = answer.question.family
         families[family] = families.get(family, 0) + np.array(counts(answer), float)
-    if not families:
-        return None
-    table = np.array(list(families.values()))
+    return bootstrap(np.array(list(families.values())), statistic) if families else None
+
+
+def bootstrap(table: np.ndarray, statistic: Callable[..., Any] = np.divide) -> Estimate | None:
+    """A statistic of a table's column sums, with an interval from resampling its rows."""
     rng = np.random.default_rng(0)
     sums = [
         np.bincount(rng.integers(len(table), size=len(table)), minlength=len(table)) @ table
