@@ -6,12 +6,17 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from entcoref.errors import FormatError
 
+if TYPE_CHECKING:
+    from entcoref.rewriting.chunks import Chunk
+    from entcoref.rewriting.edit import Edit
+
 Kind = Literal["name", "nominal", "pronoun", "zero"]
 Number = Literal["singular", "plural"]
+Mode = Literal["pronouns", "standalone"]
 
 
 class Syntax(NamedTuple):
@@ -242,11 +247,25 @@ class Document:
         """The entities that are mentioned more than once."""
         return tuple(entity for entity in self.entities if len(entity.mentions) > 1)
 
-    def resolved_text(self, threshold: float = 0.5) -> str:
-        """The text with pronouns replaced by names, where a link scores `threshold` or more."""
-        from entcoref.rewriting.pronouns import resolved_text
+    def resolved_text(self, threshold: float = 0.5, *, mode: Mode = "pronouns") -> str:
+        """The text with names for all its pronouns, or so that each sentence is `standalone`."""
+        from entcoref.rewriting.edit import edited
 
-        return resolved_text(self, threshold)
+        return edited(self.text, self.edits(threshold, mode=mode))
+
+    def edits(self, threshold: float = 0.5, *, mode: Mode = "pronouns") -> list[Edit]:
+        """What `resolved_text` replaces: each edit that scores `threshold` or more, in order."""
+        from entcoref.rewriting.rewriter import find_edits
+
+        return find_edits(self, threshold, mode)
+
+    def chunks(
+        self, max_words: int = 200, *, threshold: float = 0.5, mode: Mode = "standalone"
+    ) -> list[Chunk]:
+        """Passages of whole paragraphs, or else of whole sentences, that can each be read alone."""
+        from entcoref.rewriting.chunks import chunks
+
+        return list(chunks(self, max_words, threshold, mode))
 
     def to_dict(self) -> dict[str, Any]:
         """The document's JSON object."""

@@ -24,6 +24,10 @@ _PARTICLES = word_set("the of de du des del la le el van von der den di da bin a
 _TITLES = SURE_TITLES | {"the", "m"}
 _POSSESSIVE = re.compile(r"(?: ?['’]s|(?<=s) ?['’])$", re.IGNORECASE)
 _ITALICS = re.compile(r"(?<!\w)_(?!_)|(?<!_)_(?!\w)")
+# Markdown in a plain string, whose marks are words. A mention may stop inside a link.
+_MARKUP = re.compile(
+    r"\]\([^()\s]*+\)?|\[(?=[^][]*+(?:\]\(|$))|\*\*+|~~|(?<!\S)[*`](?=\w)|(?<=\w\w)[*`](?!\w)"
+)
 # A turn's colon, or a clause: not the rest of *Paris, Texas* or of *Ada, Tom, and Sam*.
 _AFTER_A_NAME = re.compile(
     r" ?[,:]$|(?: ?[,;—] ?| - )(?=[a-z])(?!and |n?or )| (?:who|whose|which) "
@@ -39,6 +43,8 @@ def worded(mention: Mention, document: Document) -> Mention:
     if mention.text.isalnum():
         return mention
     words = phrase(document.text, document.words, mention.words)
+    if _MARKUP.search(words) and (plain := _MARKUP.sub("", words).strip()):
+        words = plain
     return mention if words == mention.text else replace(mention, _wording=words)
 
 

@@ -15,7 +15,7 @@ from markdown_it.token import Token
 from entcoref.cli import _parser
 
 ROOT = Path(__file__).parents[1]
-PLACES = "*.md", "docs/*.md", "experiments/*/*.md", "entcoref/pretrained/*/*.md"
+PLACES = "*.md", "docs/**/*.md", "experiments/*/*.md", "entcoref/pretrained/*/*.md"
 PAGES = sorted(page for place in PLACES for page in ROOT.glob(place))
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 

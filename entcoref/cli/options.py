@@ -11,6 +11,7 @@ from entcoref import formats
 from entcoref.cli.inputs import Inputs
 from entcoref.cli.overwriting import protect_inputs
 from entcoref.document import Document
+from entcoref.errors import ConfigError
 from entcoref.files import naming
 
 STANDARD_OUTPUT = "standard output"
@@ -37,6 +38,12 @@ def add_document_options(parser: argparse.ArgumentParser) -> None:
         choices=list(formats.WRITERS),
         help="default: by the extension of FILE, else text on a terminal and json in a pipe",
     )
+    add(
+        "--rewrite",
+        choices=["pronouns", "standalone"],
+        help="write the text with names for all pronouns, or so that each sentence stands alone",
+    )
+    add("--max-words", type=int, metavar="N", help="write chunks of this length (default: 200)")
     add_input_options(parser)
     add("--text-field", metavar="NAME", help="the key or column with the text (default: text)")
     add("--id-field", metavar="NAME", help="the key or column with the id (default: id)")
@@ -57,20 +64,39 @@ def open_inputs(arguments: argparse.Namespace) -> Inputs:
 
 def output_format(arguments: argparse.Namespace) -> str:
     """The format to write. Call it before slow work, to refuse an unknown extension early."""
-    if arguments.format:
-        return arguments.format
-    if arguments.output not in (None, "-"):
-        return formats.output_format(arguments.output)
-    return "text" if sys.stdout.isatty() else "json"
+    format, named = arguments.format, arguments.output not in (None, "-")
+    rewrites, cuts = arguments.rewrite is not None, arguments.max_words is not None
+    if not format and named:
+        format = formats.output_format(arguments.output)
+        if format == "json" and cuts and arguments.output.lower().endswith(".jsonl"):
+            format = "chunks"
+        elif format == "text" and rewrites:
+            format = "resolved"
+    elif not format:
+        usual = "text" if sys.stdout.isatty() else "json"
+        format = "chunks" if cuts else "resolved" if rewrites else usual
+    if cuts and format != "chunks":
+        raise ConfigError(f"--max-words is for --format chunks, not {format}")
+    if cuts and arguments.max_words < 1:
+        raise ConfigError(f"--max-words is 1 or more, not {arguments.max_words}")
+    if rewrites and format not in ("resolved", "chunks"):
+        raise ConfigError(f"--rewrite is for --format resolved or chunks, not {format}")
+    return format
 
 
 def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
     """Write documents to `-o` or to standard output."""
+    format = output_format(arguments)
+    given = {"mode": arguments.rewrite, "max_words": arguments.max_words}
+    options = {key: value for key, value in given.items() if value is not None}
     if arguments.output not in (None, "-"):
-        formats.write(documents, arguments.output, arguments.format)
+        # With no format, the extension may also ask for a layout.
+        formats.write_to(
+            documents, arguments.output, format if options else arguments.format, **options
+        )
         return
     with standard_output() as stream:
-        formats.dump(documents, stream, output_format(arguments))
+        formats.dump(documents, stream, format, **options)
 
 
 @contextmanager

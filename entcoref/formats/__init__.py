@@ -35,7 +35,8 @@ WRITERS = {
     "conll2012": "formats.conll2012.writer:write",
     "e2e": "formats.e2e:write",
     "html": "views.page:write_page",
-    "resolved": "formats.plain:write_resolved",
+    "resolved": "formats.rewritten:write_texts",
+    "chunks": "formats.rewritten:write_chunks",
     "csv": "formats.table.writer:write",
 }
 # Layouts of a format that only an extension asks for.
@@ -109,6 +110,13 @@ def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Docume
 
 def write(documents: Document | Iterable[Document], path: File, format: str | None = None) -> None:
     """Write documents as UTF-8. If anything fails, a file given by its path stays as it was."""
+    write_to(documents, path, format)
+
+
+def write_to(
+    documents: Document | Iterable[Document], path: File, format: str | None, **options: Any
+) -> None:
+    """`write`, with options for the format's writer."""
     name = _name(path, "write")
     chosen = format or output_format(name)
     # Programs that ask for `json` by name rely on its lines, whatever they call the file.
@@ -117,7 +125,7 @@ def write(documents: Document | Iterable[Document], path: File, format: str | No
         layout = None
     if hasattr(path, "write"):
         with naming(name):
-            dump(documents, _as_text(path, name), chosen, layout)
+            dump(documents, _as_text(path, name), chosen, layout, **options)
         return
     with replacing(name) as scratch:
         try:
@@ -125,18 +133,22 @@ def write(documents: Document | Iterable[Document], path: File, format: str | No
         except OSError as error:
             raise FormatError(f"{name}: {error.strerror}") from None
         with stream:
-            dump(documents, stream, chosen, layout)
+            dump(documents, stream, chosen, layout, **options)
 
 
 def dump(
-    documents: Document | Iterable[Document], stream: TextIO, format: str, layout: str | None = None
+    documents: Document | Iterable[Document],
+    stream: TextIO,
+    format: str,
+    layout: str | None = None,
+    **options: Any,
 ) -> None:
     """Write documents to an open stream."""
     if format not in WRITERS:
         raise FormatError(f"cannot write {format!r}; choose from {', '.join(WRITERS)}")
     given = documents if isinstance(documents, Iterable) else [documents]
     try:
-        _load(layout or WRITERS[format])(map(_document, given), stream)
+        _load(layout or WRITERS[format])(map(_document, given), stream, **options)
     except UnicodeEncodeError as error:
         character = ascii(error.object[error.start])
         raise FormatError(f"cannot write the character {character} as {error.encoding}") from None

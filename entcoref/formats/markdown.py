@@ -36,15 +36,15 @@ _STAND_IN = " 0 "
 
 def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
     text = "".join(lines)
-    yield segment(Document(text, origin.stem, source=_prose(text, origin)))
+    yield segment(Document(text, origin.stem, source=prose_of(text, origin)))
 
 
-def _prose(text: str, origin: Origin) -> Prose:
+def prose_of(text: str, origin: Origin, *, indented_code: bool = True) -> Prose:
     body = text.replace("\0", " ")
     if front := _FRONT_MATTER.match(body):
         body = re.sub(r"[^\r\n]", " ", front[0]) + body[front.end() :]
     starts = list(accumulate(map(len, _LINE.findall(body)), initial=0))
-    parser, prose, at = _parser(), Prose(text), 0
+    parser, prose, at = _parser(indented_code), Prose(text), 0
     references: dict[str, object] = {}
     in_table = False
     for token in parser.parse(body, references):
@@ -122,9 +122,10 @@ def _add_inline(inline: Token, offsets: list[int], prose: Prose) -> None:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(indented_code: bool) -> MarkdownIt:
     """CommonMark with GitHub's tables and strike-through."""
-    parser = MarkdownIt("js-default", {"html": True}).disable("text_join")
+    parser = MarkdownIt("js-default", {"html": True})
+    parser.disable(["text_join"] if indented_code else ["text_join", "code"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     rules = parser.inline.ruler
     rules.at("backticks", _noting_end(rules_inline.backtick))

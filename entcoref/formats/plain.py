@@ -1,7 +1,6 @@
 """Plain text: a file is one document."""
 
 from collections.abc import Iterable, Iterator
-from typing import TextIO
 
 from entcoref.document import Document
 from entcoref.formats import limits
@@ -14,12 +13,3 @@ def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
         line = text.count("\n", 0, offset) + 1
         raise limits.long_word(f"{origin.name}:{line}")
     yield Document(text, origin.stem, source=RawText())
-
-
-def write_resolved(documents: Iterable[Document], stream: TextIO) -> None:
-    """Each text with its pronouns replaced, and a blank line between two documents."""
-    gap = ""
-    for document in documents:
-        text = document.resolved_text()
-        stream.write(gap + text)
-        gap = "\n" if text.endswith("\n") else "\n\n"

@@ -4,7 +4,7 @@ Words are given as `pronouns.spelling` spells them.
 """
 
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from entcoref.lexicon import word_lists, word_set
 from entcoref.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE
@@ -14,6 +14,7 @@ DETERMINERS = _WORDS["determiners"]
 PREPOSITIONS = _WORDS["prepositions"]
 SUBORDINATORS = _WORDS["subordinators"]
 MODALS = _WORDS["modals"]
+COPULAS = _WORDS["copulas"]
 AUXILIARIES = MODALS | word_set("am is are was were be been has have do does")
 _PRONOUNS = {*HE, *SHE, *IT, *THEY, *SPEAKER, *ADDRESSEE, *WE, *_WORDS["indefinites"]} - {
     "mine"
@@ -60,7 +61,7 @@ def her_may_be_object(before: str, after: Sequence[str]) -> bool:
 
 def full_verb(clitic: str, after: Sequence[str]) -> str | None:
     """The verb that a clitic stands for: *'s* is *is* or *has*, and *'d* is *would* or *had*."""
-    verb, following, *_ = *dropwhile(_is_adverb, after), "", ""
+    verb, following, *_ = *dropwhile(is_adverb, after), "", ""
     if clitic == "'d":
         return "had" if _is_participle(verb) or verb in ("better", "best") else "would"
     if clitic == "'s":
@@ -75,8 +76,8 @@ def full_verb(clitic: str, after: Sequence[str]) -> str | None:
 
 def shows_no_number(after: Sequence[str]) -> bool:
     """Whether the verb after a subject would be the same for one and for many."""
-    verb = next(dropwhile(_is_adverb, after), "")
-    return verb in MODALS or (_is_participle(verb) and verb != "been")
+    verb = next(dropwhile(is_adverb, after), "")
+    return verb in MODALS or (is_past(verb) and verb != "been")
 
 
 def is_noun_phrase(words: Sequence[str]) -> bool:
@@ -107,7 +108,27 @@ def is_fixed_phrase(before: Sequence[str], word: str, after: Sequence[str]) -> b
     return asks and comma == "," and auxiliary in AUXILIARIES
 
 
-def _is_adverb(word: str) -> bool:
+def is_impersonal(after: Sequence[str]) -> bool:
+    """Whether *it* only holds the place of a clause: *it is clear that*, *it seems that*."""
+    rest = dropwhile(lambda word: word in AUXILIARIES | COPULAS or is_adverb(word), after)
+    word, following, *_ = *dropwhile(("very", "more", "quite").__contains__, rest), "", ""
+    if word in _WORDS["judgements"]:
+        return following in ("to", "that", "whether")
+    return word in _WORDS["reports"] and following in ("that", "whether", "out")
+
+
+def is_plural(words: Sequence[str]) -> bool:
+    """Whether a noun phrase looks plural, where nothing says so."""
+    last = [*takewhile(lambda word: word not in PREPOSITIONS, words)][-1:] or [""]
+    ends_in_s = last[0].endswith("s") and not last[0].endswith(("ss", "us", "is"))
+    return "and" in words or ends_in_s or last[0] in _WORDS["irregular_plurals"]
+
+
+def is_past(word: str) -> bool:
+    return word in _WORDS["past_tenses"] or _is_participle(word)
+
+
+def is_adverb(word: str) -> bool:
     return word in _WORDS["adverbs"] or (
         word.endswith("ly") and word not in ("apply", "reply", "fly")
     )

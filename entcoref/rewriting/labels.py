@@ -1,179 +1,256 @@
-"""The words that stand in for an entity's pronouns in English: its best mention, made to fit."""
+"""The words that can stand for an entity in English: a name or a noun phrase, made to fit."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
-from entcoref.document import Document, Mention
-from entcoref.lexicon import word_set
-from entcoref.lexicon.pronouns import spelling
-from entcoref.naming import SHORT, kind_of
+from entcoref.document import Document, Entity, Mention
+from entcoref.lexicon import word_lists, word_set
+from entcoref.lexicon.names import usual_gender
+from entcoref.lexicon.titles import TITLES
+from entcoref.naming import SHORT
 from entcoref.rewriting import english
-from entcoref.segmentation.phrases import space_between
-from entcoref.segmentation.segmenter import segment
+from entcoref.rewriting.wording import FORMS, NOUNS, ROLES, Reference, Wording
 
+_WORDS = word_lists("en", "grammar")
 _LONGEST = 2 * SHORT
 _CLAUSE_STARTS = english.SUBORDINATORS | word_set(", ; : ( [ — – -- ! ? . ... i you he she we they")
 _MODIFIER_STARTS = _CLAUSE_STARTS | english.PREPOSITIONS
-_OPENERS = word_set("\" ' ( [ : — --")
-_NATIONALITY = re.compile(r"\w+(?:[cieb]an|ish|ese)|French|Dutch|Greek|German|Swiss|Thai|Roman")
+_DEFINITE = dict.fromkeys(("a", "an", "one", "some", "several"), "the") | {"another": "the other"}
+_CODE = re.compile(r"`+([^`]*)`+")
+_IDENTIFIER = re.compile(r"[^\W_][\w.()-]*(?<!_)")
+_SPEAKER = re.compile(r"[^\W\d]{2}(?:[^\W\d]|[ .'’-])*")
+NATIONALITY = re.compile(r"\w+(?:[cieb]an|ish|ese)|French|Dutch|Greek|German|Swiss|Thai|Roman")
 
 
-class Wording:
-    """An English document as our own words, whichever way its source had split it."""
+class Label(NamedTuple):
+    """What to call an entity, as it is written inside a sentence."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        split = document
-        if not _leaves_text_out(document):
-            split = segment(Document(document.text, language="en"))
-        self.words = [word for word in split.words if not word.empty]
-        self.spellings = [spelling(word.text) or "-" for word in self.words]
-        self._starts = [word.start for word in self.words]
-        self._sentence_starts = {
-            bisect_left(self._starts, split.words[each.first].start) for each in split.sentences
-        }
+    parts: tuple[str, ...]  # each word, after the space that goes before it
+    words: tuple[str, ...]  # their spellings
+    head: str
+    is_name: bool
+    plural: bool | None
+    indices: Sequence[int | None] = ()  # where the words stand, if they are the document's
+    sources: tuple[Mention, ...] = ()
 
-    def span(self, mention: Mention) -> range:
-        """The indices of the words that a mention touches."""
-        first = bisect_left(self._starts, mention.start + 1) - 1
-        if first < 0 or self.words[first].end <= mention.start:
-            first += 1
-        return range(first, bisect_left(self._starts, mention.end))
+    @property
+    def text(self) -> str:
+        return "".join(self.parts)
 
-    def before(self, index: int) -> list[str]:
-        """The last few words before this one."""
-        return self.spellings[max(index - 3, 0) : index]
 
-    def after(self, index: int) -> list[str]:
-        """The next few words of the same sentence."""
-        stop = index + 1
-        while stop < index + 7 and stop not in self._sentence_starts:
-            stop += 1
-        return self.spellings[index + 1 : stop]
+def given_label(name: str) -> Label | None:
+    """The label for a name from outside the document. None if it is a pronoun, or *no one*."""
+    wording = Wording(Document(name))
+    mention = Mention(0, len(name), name)
+    if not (reference := wording.reference(Entity(0, (mention,)), mention)):
+        return None
+    label = Labels(wording, keeps_capital=True).of(reference)
+    if not label or is_quantified(wording, reference):
+        return None
+    plural = english.is_plural(label.words)
+    # *Jones* and *Siemens* only look plural.
+    unsure = plural and label.is_name and "and" not in label.words
+    return label._replace(indices=(), sources=(), plural=None if unsure else plural)
 
-    def gap(self, index: int) -> str:
-        """A space if there is white space before this word."""
-        return space_between(self.document.text, self.words[index - 1], self.words[index])
 
-    @cached_property
-    def quotations(self) -> list[int]:
-        """For each word, a number that its quotation alone has, or 0 in narration."""
-        numbers, current, mark = [], 0, ""
-        for index, word in enumerate(self.spellings):
-            opens = index == 0 or bool(self.gap(index))
-            if current and word == mark and (word == '"' or not opens):
-                current = 0
-            elif not current and (word == '"' or (word == "'" and opens)):
-                current, mark = index + 1, word
-            numbers.append(current)
-        return numbers
+def speaker_label(speaker: str) -> Label | None:
+    """None for a speaker who is known only by a number or a letter."""
+    name = speaker.replace("_", " ").strip()
+    if not _SPEAKER.fullmatch(name):
+        return None
+    return given_label(f"the {name.lower()}" if name.lower() in ROLES else name)
 
-    def label(self, mention: Mention) -> Sequence[int]:
-        """A mention less its *'s*, its clauses and, if long, its modifiers. Empty if none fits."""
-        span = self._without_gaps(mention)
-        if not span:
-            return span
-        head = self._head(mention, span)
+
+def joined(labels: Sequence[Label]) -> Label:
+    """*Tom, Ann and the guide*."""
+    parts: list[str] = []
+    words: list[str] = []
+    indices: list[int | None] = []
+    for label in labels:
+        if parts:
+            parts.append(" and" if label is labels[-1] else ",")
+            words.append(parts[-1].strip())
+            indices.append(None)
+        parts += " " * bool(parts) + label.parts[0], *label.parts[1:]
+        words += label.words
+        indices += label.indices or [None] * len(label.parts)
+    sources = tuple(each for label in labels for each in label.sources)
+    return Label(tuple(parts), tuple(words), "and", False, True, indices, sources)
+
+
+def is_quantified(wording: Wording, reference: Reference) -> bool:
+    """Whether this is *every employee*, *no patient* or *nobody*, in or out of the mention."""
+    first, second, *_ = *wording.spelt(reference.span[:2]), ""
+    if first in ("not", "almost", "nearly", "hardly"):
+        first = second
+    if reference.form == "name" and second and wording.written(reference.at + 1)[0].isupper():
+        return False  # *No Doubt*
+    is_bare = reference.form == "nominal" and first not in english.DETERMINERS
+    before = wording.before(reference.at)[-1:] if is_bare and first not in FORMS else []
+    return first in _WORDS["quantifiers"] or before in (["every"], ["each"], ["no"], ["any"])
+
+
+class Labels:
+    """Makes the label of a mention: no *'s*, no clause, and no modifiers if it is long."""
+
+    def __init__(self, wording: Wording, keeps_capital: bool = False) -> None:
+        self._wording, self._keeps_capital = wording, keeps_capital
+
+    def of(self, reference: Reference) -> Label | None:
+        """None for a clause, a pronoun, or what is too long."""
+        wording, mention = self._wording, reference.mention
+        span = self._without_gaps(reference)
+        if reference.form not in NOUNS or not span:
+            return None
+        is_name, head = reference.form == "name", self._head(mention, span)
         span = self._up_to(span, head, _CLAUSE_STARTS)
-        is_name = kind_of(mention) == "name"
-        must_stay_whole = is_name or "and" in (self.spellings[at] for at in span if at >= head)
+        must_stay_whole = is_name or "and" in wording.spelt(at for at in span if at >= head)
         if len(span) > (_LONGEST if must_stay_whole else SHORT):
             span = self._up_to(span, head, _MODIFIER_STARTS)
-        if len(span) > 1 and self._is_possessive_mark(span):
-            span = span[:-1]
-        words = [self.spellings[index] for index in span]
-        fits = 0 < len(words) <= _LONGEST and (is_name or english.is_noun_phrase(words))
-        return span if fits else range(0)
+        if is_name and reference.entity.type == "person" and mention.number != "plural":
+            span = self._without_affiliation(span)
+        rest = wording.spelt(range(span[-1] + 1, reference.span.stop))
+        # Not *Ida Roy* for *Ida Roy, 41, and her son*.
+        is_one_of_them = mention.number == "plural" and rest[:1] == [","] and "and" in rest
+        if len(span) > _LONGEST + 1 or (
+            is_one_of_them and not english.is_plural(wording.spelt(span))
+        ):
+            return None
+        span = self._trimmed(span)
+        words = tuple(wording.spelt(span))
+        if not self._fits(words, is_name):
+            return None
+        parts = [self._first_word(span, is_name, head)]
+        for index in span[1:]:
+            if (gap := self._gap(index)) is None:
+                return None
+            parts.append(gap + wording.written(index))
+        plural = mention.number == "plural" if mention.number else None
+        head_word = wording.spellings[head] if mention.head is not None else words[-1]
+        return Label(tuple(parts), words, head_word, is_name, plural, span, (mention,))
 
-    def first_word(self, mention: Mention, span: Sequence[int]) -> str:
-        """The first word of a label as it is written inside a sentence, and definite."""
+    def _fits(self, words: tuple[str, ...], is_name: bool) -> bool:
+        if not 0 < len(words) <= _LONGEST or not any(map(str.isalnum, "".join(words))):
+            return False
+        if words[-1] in ("and", "or", "of", "the", "a") and not is_name:
+            return False
+        if len(words) == 1 and (words[0] in _WORDS["vague"] or words[0] in _WORDS["numbers"]):
+            return False
+        is_title = len(words) == 1 and words[0].endswith(".") and words[0][:-1] in TITLES
+        return not is_title and (is_name or english.is_noun_phrase(words))
+
+    def _without_affiliation(self, span: Sequence[int]) -> Sequence[int]:
+        """*Ida Roy* of *Ida Roy of Brill Foods* or *Ida from sales*, but all of *Joan of Arc*."""
+        words = self._wording.spelt(span)
+        for count, word in enumerate(words[1:], 1):
+            is_full = count > 1 and usual_gender(words[count - 2])
+            if word in ("from", "at") or (word == "of" and is_full):
+                return span[:count]
+        return span
+
+    def _trimmed(self, span: Sequence[int]) -> Sequence[int]:
+        """Less its *'s* or *itself*, and a quotation mark or a bracket that has no partner."""
+        words = self._wording.spelt(span)
+        if len(words) > 1 and (words[-1] == "'s" or (words[-1] == "'" != words[0])):
+            span, words = span[:-1], words[:-1]
+        if len(words) > 1 and words[-1] in FORMS and words[-1].endswith(("self", "selves")):
+            span, words = span[:-1], words[:-1]
+        lone = {'"'} if words.count('"') % 2 else set()
+        for pair in "()", "[]":
+            lone.update(pair if words.count(pair[0]) != words.count(pair[1]) else "")
+        return [at for at, word in zip(span, words, strict=True) if word not in lone]
+
+    def _gap(self, index: int) -> str | None:
+        """What goes before a word, with any code there: the *Reader* of *the Reader class*."""
+        wording = self._wording
+        between = wording.document.text[wording.words[index - 1].end : wording.words[index].start]
+        if not (code := _CODE.findall(between)):
+            return wording.gap(index)
+        return f" {code[0]} " if len(code) == 1 and _IDENTIFIER.fullmatch(code[0]) else None
+
+    def _first_word(self, span: Sequence[int], is_name: bool, head: int) -> str:
+        """As it is written inside a sentence, and definite."""
         index = span[0]
-        text, word = self.words[index].text.strip("_"), self.spellings[index]
-        is_name = kind_of(mention) == "name"
-        if word in ("a", "an") and len(span) > 1 and not is_name:
-            return "the"
-        if not self._may_be_capitalised(index) or not (text.istitle() or len(text) == 1):
+        text, word = self._wording.written(index), self._wording.spellings[index]
+        if self._wording.is_role(range(index, span[-1] + 1)):
+            return f"the {word}"
+        if len(span) > 1 and not is_name:
+            following = self._wording.spellings[span[1]]
+            if word in _DEFINITE and following not in (
+                "of",
+                "lot",
+                "few",
+                "couple",
+                "-",
+                "hundred",
+            ):
+                return _DEFINITE[word]
+            is_count = word in _WORDS["numbers"] or (word.isdigit() and len(word) < 4)
+            if is_count and following not in ("of", "-", "%"):
+                return f"the {word}"
+        if not self._wording.may_be_capitalised(index) or not (text.istitle() or len(text) == 1):
             return text
         if word in english.DETERMINERS and len(span) > 1:
-            return text.lower()
-        if self._is_proper(text, index) or (is_name and self._head(mention, span) == index):
+            return text if is_name and word in _WORDS["quantifiers"] else text.lower()
+        if self._keeps_capital or self._is_proper(text, index) or (is_name and head == index):
             return text
         if is_name:  # *Poor Nadia*, against *Nadia Rahman*
             return text.lower() if word in ("poor", "dear", "old", "young", "little") else text
         return text.lower()
 
-    def _without_gaps(self, mention: Mention) -> Sequence[int]:
+    def _without_gaps(self, reference: Reference) -> Sequence[int]:
         """The span, less the words between the parts of a discontinuous mention."""
-        span, given = self.span(mention), self.document.words
-        gaps = [(given[a].end, given[b].start) for a, b in pairwise(mention.words) if b > a + 1]
+        wording, given = self._wording, self._wording.document.words
+        pairs = pairwise(reference.mention.words)
+        gaps = [(given[a].end, given[b].start) for a, b in pairs if b > a + 1]
         if not gaps:
-            return span
-        return [at for at in span if not any(a <= self._starts[at] < b for a, b in gaps)]
+            return reference.span
+        starts = ((at, wording.words[at].start) for at in reference.span)
+        return [at for at, start in starts if not any(a <= start < b for a, b in gaps)]
 
     def _head(self, mention: Mention, span: Sequence[int]) -> int:
-        if mention.head is None or not self.document.words:
+        words = self._wording.document.words
+        if mention.head is None or not words:
             return span[0]
-        start = self.document.words[mention.head].start
-        return min(max(bisect_left(self._starts, start), span[0]), span[-1])
+        return min(max(self._wording.index(words[mention.head].start), span[0]), span[-1])
 
     def _up_to(self, span: Sequence[int], head: int, stops: frozenset[str]) -> Sequence[int]:
         for count, index in enumerate(span):
-            if (
-                index > head
-                and self.spellings[index] in stops
-                and not self._is_inside_phrase(index, span)
-            ):
+            stops_here = self._wording.spellings[index] in stops
+            if index > head and stops_here and not self._is_inside_phrase(index, span):
                 return span[:count]
         return span
 
     def _is_inside_phrase(self, index: int, span: Sequence[int]) -> bool:
         """Whether this is the comma of *Ada, Tom and Sam*, or a word of *The Man Who Laughs*."""
-        if self.spellings[index] != ",":
-            return self.words[index].text.istitle() and self.spellings[index] != "i"
-        rest = self.spellings[index + 1 : min(span[-1] + 1, index + SHORT + 1)]
+        spellings = self._wording.spellings
+        if spellings[index] != ",":
+            return self._wording.written(index).istitle() and spellings[index] != "i"
+        rest = spellings[index + 1 : min(span[-1] + 1, index + SHORT + 1)]
         return "and" in rest[:4] and rest[0] not in _MODIFIER_STARTS | {"a", "an"}
 
-    def _is_possessive_mark(self, span: Sequence[int]) -> bool:
-        last = self.spellings[span[-1]]
-        return last == "'s" or (last == "'" and self.spellings[span[0]] != "'")
-
-    def _may_be_capitalised(self, index: int) -> bool:
-        """Whether a word here would have a capital even if it were no name."""
-        return index in self._sentence_starts or self.spellings[index - 1] in _OPENERS
-
     def _is_proper(self, text: str, index: int) -> bool:
-        if text in self._capitalised or index in self._name_starts:
+        wording = self._wording
+        if text in self._capitalised or any(
+            each.mention.kind == "name" for each in wording.references_at(index)
+        ):
             return True
         if text.lower() in self._written:
             return False
-        following = self.spellings[index + 1 : index + 2]
-        return following == ["'s"] or text.endswith(".") or bool(_NATIONALITY.fullmatch(text))
+        owns = wording.after(index)[:1] == ["'s"]
+        return owns or text.endswith(".") or bool(NATIONALITY.fullmatch(text))
 
     @cached_property
     def _written(self) -> set[str]:
-        return {word.text for word in self.words}
+        return {word.text for word in self._wording.words}
 
     @cached_property
     def _capitalised(self) -> set[str]:
         return {
             word.text
-            for index, word in enumerate(self.words)
-            if word.text[0].isupper() and not self._may_be_capitalised(index)
+            for index, word in enumerate(self._wording.words)
+            if word.text[0].isupper() and not self._wording.may_be_capitalised(index)
         }
-
-    @cached_property
-    def _name_starts(self) -> set[int]:
-        mentions = (mention for entity in self.document.entities for mention in entity.mentions)
-        return {self.span(mention).start for mention in mentions if mention.kind == "name"}
-
-
-def _leaves_text_out(document: Document) -> bool:
-    """Whether some text is in no word, as the code of Markdown is, and so must not be split."""
-    if not document.words or any(word.id for word in document.words):
-        return False
-    ends = [0, *(word.end for word in document.words)]
-    starts = [*(word.start for word in document.words), len(document.text)]
-    return any(document.text[end:start].strip() for end, start in zip(ends, starts, strict=True))

@@ -1,6 +1,7 @@
 """The prose of a text that also holds markup, and where in that text each part of it stands."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from entcoref.document import Word
 
@@ -20,6 +21,10 @@ class Prose:
     def text(self) -> str:
         return "".join(self._pieces)
 
+    def __iter__(self) -> Iterator[tuple[str, tuple[int, int] | None]]:
+        """Each piece, with its span."""
+        return zip(self._pieces, self._spans, strict=True)
+
     def add(self, piece: str, span: tuple[int, int] | None = None) -> None:
         """Add what a span of the marked-up text reads as. A piece with no span gives no word."""
         self._pieces.append(piece)
@@ -28,8 +33,11 @@ class Prose:
 
     def place(self, word: Word) -> Word | None:
         """A word of `text`, with its offsets in the marked-up text."""
-        found = [span for at in range(word.start, word.end) if (span := self.origin(at))]
-        return word._replace(start=found[0][0], end=found[-1][1]) if found else None
+        inside = range(word.start, word.end)
+        first, last = (
+            next(filter(None, map(self.origin, way)), None) for way in (inside, inside[::-1])
+        )
+        return word._replace(start=first[0], end=last[1]) if first and last else None
 
     def origin(self, at: int) -> tuple[int, int] | None:
         """The span that gave a character of `text`."""

@@ -5,41 +5,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from entcoref import Document, EntcorefWarning, Entity, Mention
+from entcoref import Document, EntcorefWarning, Entity
 from entcoref.errors import ConfigError
 from entcoref.formats import markdown
 from entcoref.formats.source import Origin
-from entcoref.rewriting.pronouns import resolved_text
 from entcoref.segmentation.segmenter import segment
 
-FLAGS = {
-    "n": {"kind": "name"},
-    "c": {"kind": "nominal"},
-    "s": {"number": "singular"},
-    "p": {"number": "plural"},
-    "w": {"score": 0.3},
-}
 
+@pytest.fixture
+def rewrite(annotated):
+    def rewrite(marked, language="en", **options):
+        braced = marked.replace("[", "{").replace("]", "}")
+        return annotated(braced, language).resolved_text(**options)
 
-def annotated(marked, language="en"):
-    """Read `[text]1`: a mention of entity 1. Letters from FLAGS may follow the digit."""
-    text, opened, found = "", [], {}
-    for part in re.split(r"(\[|\]\d[ncspw]*)", marked):
-        if part == "[":
-            opened.append(len(text))
-        elif part.startswith("]"):
-            start = opened.pop()
-            fields = {key: value for flag in part[2:] for key, value in FLAGS[flag].items()}
-            mention = Mention(start, len(text), text[start:], **fields)
-            found.setdefault(int(part[1]), []).append(mention)
-        else:
-            text += part
-    entities = [Entity(id, tuple(mentions)) for id, mentions in found.items()]
-    return Document(text, language=language).with_entities(entities)
-
-
-def rewrite(marked, language="en", **options):
-    return resolved_text(annotated(marked, language), **options)
+    return rewrite
 
 
 @pytest.mark.parametrize(
@@ -60,7 +39,7 @@ def rewrite(marked, language="en", **options):
         ("The shop is [hers]1.", "The shop is Nadia's."),
     ],
 )
-def test_her_becomes_a_possessive_or_an_object(marked, expected):
+def test_her_becomes_a_possessive_or_an_object(rewrite, marked, expected):
     assert rewrite(f"[Nadia]1 came. {marked}") == f"Nadia came. {expected}"
 
 
@@ -78,7 +57,7 @@ def test_her_becomes_a_possessive_or_an_object(marked, expected):
         ("[She]1'll win.", "Nadia will win."),
     ],
 )
-def test_a_contraction_is_spelt_out(marked, expected):
+def test_a_contraction_is_spelt_out(rewrite, marked, expected):
     assert rewrite(f"[Nadia]1 came. {marked}") == f"Nadia came. {expected}"
 
 
@@ -92,7 +71,7 @@ def test_a_contraction_is_spelt_out(marked, expected):
         ("[Ada]1 didn’t see [her]1 dog.", "Ada didn’t see Ada’s dog."),
     ],
 )
-def test_a_possessive_takes_the_right_ending(marked, expected):
+def test_a_possessive_takes_the_right_ending(rewrite, marked, expected):
     assert rewrite(marked) == expected
 
 
@@ -109,7 +88,7 @@ def test_a_possessive_takes_the_right_ending(marked, expected):
         ("[Ada]1 won. [SHE]1 WON!", "Ada won. ADA WON!"),
     ],
 )
-def test_capitals_fit_the_new_place(marked, expected):
+def test_capitals_fit_the_new_place(rewrite, marked, expected):
     assert rewrite(marked) == expected
 
 
@@ -128,11 +107,11 @@ def test_capitals_fit_the_new_place(marked, expected):
         ),
     ],
 )
-def test_nested_and_long_mentions_are_used_once_and_in_short(marked, expected):
+def test_nested_and_long_mentions_are_used_once_and_in_short(rewrite, marked, expected):
     assert rewrite(marked) == expected
 
 
-def test_mentions_that_hold_each_other_do_not_loop():
+def test_mentions_that_hold_each_other_do_not_loop(rewrite):
     text = rewrite("[[His]2 wife]1 met [[her]1 husband]2.")
     assert text.count("wife") + text.count("husband") <= 8
 
@@ -155,21 +134,20 @@ def test_mentions_that_hold_each_other_do_not_loop():
         "",
     ],
 )
-def test_what_cannot_be_replaced_safely_stays(marked):
-    document = annotated(marked)
-    assert resolved_text(document) == document.text
+def test_what_cannot_be_replaced_safely_stays(rewrite, marked):
+    assert rewrite(marked) == re.sub(r"\[|\]\d[a-z]*", "", marked)
 
 
-def test_the_threshold_can_be_lowered():
+def test_the_threshold_can_be_lowered(rewrite):
     assert rewrite("[Ada]1 came. [She]1w sat.", threshold=0.3) == "Ada came. Ada sat."
 
 
-def test_a_threshold_that_is_no_probability_is_refused():
+def test_a_threshold_that_is_no_probability_is_refused(rewrite):
     with pytest.raises(ConfigError, match="from 0 to 1"):
         rewrite("Hello", threshold=50)
 
 
-def test_all_other_characters_stay():
+def test_all_other_characters_stay(rewrite):
     marked = "\t[Zoe\u0308\r\nLee]1  ran.\r\n\r\n“[_She_]1\xa0fell” 😀 "
     assert rewrite(marked) == "\tZoe\u0308\r\nLee  ran.\r\n\r\n“_Zoe\u0308 Lee_\xa0fell” 😀 "
 
@@ -177,7 +155,7 @@ def test_all_other_characters_stay():
 def test_a_long_mention_is_cut_after_its_head():
     document = segment(Document("The old mill on the road to the sea burnt. We miss it."))
     chain = document.mention(range(9), head=2, kind="nominal"), document.mention([13], head=13)
-    text = resolved_text(document.with_entities([Entity(0, chain)]))
+    text = document.with_entities([Entity(0, chain)]).resolved_text()
     assert text.endswith("We miss the old mill.")
 
 
@@ -195,13 +173,13 @@ def test_a_long_mention_is_cut_after_its_head():
         ("de", "[Anna]1 ist da und sie kommt [her]1.", "Anna ist da und sie kommt her."),
     ],
 )
-def test_other_languages_get_what_is_safe_and_a_warning(language, marked, expected, told):
+def test_other_languages_get_what_is_safe_and_a_warning(rewrite, language, marked, expected, told):
     with pytest.warns(EntcorefWarning, match="English only"):
         assert rewrite(marked, language if told else None) == expected
 
 
 @pytest.mark.filterwarnings("error")
-def test_english_is_recognised_without_a_language():
+def test_english_is_recognised_without_a_language(rewrite):
     assert rewrite("[Nadia]1 shut [her]1 shop.", None) == "Nadia shut Nadia's shop."
 
 
@@ -223,6 +201,10 @@ def test_any_chains_leave_the_other_words_in_place(data):
         "they ",
         "il ",
         "-",
+        "I ",
+        "you ",
+        "`",
+        "**",
     ]
     text = "".join(data.draw(st.lists(st.sampled_from(pieces), min_size=1, max_size=15)))
     document = segment(Document(f"7 {text} 9", language=data.draw(st.sampled_from(["en", "fr"]))))
@@ -236,9 +218,11 @@ def test_any_chains_leave_the_other_words_in_place(data):
         span = range(first, min(first + size, len(document.words) - 1))
         chains.setdefault(entity, []).append(document.mention(span, first, kind=kind))
     entities = tuple(Entity(id, tuple(chain)) for id, chain in chains.items())
-    result = resolved_text(replace(document, entities=entities))
+    mode = data.draw(st.sampled_from(["pronouns", "standalone"]))
+    result = replace(document, entities=entities).resolved_text(mode=mode)
     assert result.startswith("7 ") and result.endswith(" 9")
-    assert result.count("Ada") >= text.count("Ada")
+    assert result.count("Ada") >= text.count("Ada") or mode == "standalone"
+    assert result.count("`") == text.count("`")
 
 
 def chained(document, *mentions):

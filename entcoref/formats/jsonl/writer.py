@@ -32,10 +32,9 @@ def _lines(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def to_dict(document: Document) -> dict[str, Any]:
-    source, own_words = document.source, _has_own_words(document)
-    given_id = source.id if isinstance(source, RawText) else None
+    own_words = _has_own_words(document)
     return _known(
-        id=given_id if given_id is not None and str(given_id) == document.id else document.id,
+        id=record_id(document),
         text=document.text,
         entities=[_entity(entity, document, own_words) for entity in document.entities],
         quotations=list(map(_quotation, document.quotations)),
@@ -44,6 +43,12 @@ def to_dict(document: Document) -> dict[str, Any]:
         sentences=[_sentence(each, document) for each in document.sentences] if own_words else None,
         format_version=FORMAT_VERSION,
     ) | beside(KEYS, document.meta)
+
+
+def record_id(document: Document) -> str | int:
+    """A number, if the input had one."""
+    given = document.source.id if isinstance(document.source, RawText) else None
+    return given if given is not None and str(given) == document.id else document.id
 
 
 def _has_own_words(document: Document) -> bool:

@@ -1,0 +1,73 @@
+"""Whether a text shows who *I* and *you* are. A link to some name nearby does not."""
+
+from bisect import bisect_right
+
+from entcoref.lexicon import word_lists
+from entcoref.rewriting.labels import Label, speaker_label
+from entcoref.rewriting.wording import NOUNS, Reference, Wording
+
+_CUES = word_lists("en", "cues")
+
+
+class Speakers:
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
+        self._quotations = sorted(wording.document.quotations, key=lambda each: each.start)
+        self._turns: dict[str | None, set[int]] = {}  # the entities that each label was given to
+        self._signers: set[int] = set()
+        self._greeted: set[int] = set()
+        for each in wording.references:
+            if each.form in NOUNS and each.at in wording.turn_labels:
+                self._turns.setdefault(wording.voices[each.at][0], set()).add(each.key)
+            elif each.form == "name":
+                before = wording.spelt(range(max(each.at - 3, 0), each.at))
+                if _CUES["farewells"].intersection(before) and self._begins_line(each.at):
+                    self._signers.add(each.key)
+                elif _CUES["greetings"].intersection(before[-1:]) and self._begins_line(
+                    each.at - 1
+                ):
+                    self._greeted.add(each.key)
+        self._is_dialogue = len({turn for turn, _ in wording.voices if turn}) == 2
+
+    def is_known(self, pronoun: Reference) -> bool:
+        """By a quotation, a turn's label, a greeting or a signature."""
+        turn, quoted = self._wording.voices[pronoun.at]
+        start = pronoun.mention.start
+        count = bisect_right(self._quotations, start, key=lambda each: each.start)
+        if count and start < (quotation := self._quotations[count - 1]).end:
+            return pronoun.entity is (
+                quotation.speaker if pronoun.form == "i" else quotation.addressee
+            )
+        if quoted:
+            return not self._quotations  # where none was looked for, the link is all there is
+        if pronoun.form == "i":
+            return pronoun.key in self._turns.get(turn, ()) or pronoun.key in self._signers
+        # Among three people, *you* may be either of the others, or both.
+        answers = self._is_dialogue and pronoun.key not in self._turns.get(turn, ())
+        return pronoun.form == "you" and (answers or pronoun.key in self._greeted)
+
+    def given(self, chain: list[Reference]) -> dict[Reference, Label]:
+        """Names for a chain's *I* and *you*, where the input said who speaks each sentence."""
+        voices, speakers = self._wording.voices, self._wording.speakers
+        spoken = [each for each in chain if speakers[each.at] and not voices[each.at][1]]
+        names = {speakers[each.at]: each for each in spoken if each.form == "i"}
+        labels = {
+            name: label._replace(sources=(each.mention,))
+            for name, each in names.items()
+            if name and (label := speaker_label(name))
+        }
+        found = {}
+        for each in spoken:
+            own = speakers[each.at]
+            if each.form == "i" and own in labels:
+                found[each] = labels[own]
+            elif each.form == "you" and self._is_dialogue and len(labels) == 1 and own not in names:
+                [found[each]] = labels.values()
+        return found
+
+    def _begins_line(self, index: int) -> bool:
+        words = self._wording.words
+        return (
+            not index
+            or "\n" in self._wording.document.text[words[index - 1].end : words[index].start]
+        )

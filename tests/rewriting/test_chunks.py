@@ -1,0 +1,136 @@
+import io
+import json
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from entcoref import Document, EntcorefError, read, write
+from entcoref.cli import main
+
+STORY = "{Ida Roy}1 built {a boat}2. {She}1 sold {it}2.\n\n{She}1 wept. Then {she}1 met {Leo}3."
+
+
+def texts(document, max_words):
+    return [chunk.text for chunk in document.chunks(max_words=max_words)]
+
+
+def test_each_passage_names_its_entities_once(annotated):
+    document = annotated(STORY)
+    first, second = document.chunks(max_words=12)
+    assert first.text == "Ida Roy built a boat. She sold it."
+    assert second.text == "Ida Roy wept. Then she met Leo."
+    assert document.text[second.start : second.end] == "She wept. Then she met Leo."
+    assert [each.name for each in second.entities] == ["Ida Roy", "Leo"]
+    assert texts(document, 200) == [document.text]
+
+
+def test_the_limit_holds_for_the_rewritten_text(annotated):
+    assert texts(annotated(STORY), 6)[-2:] == ["Ida Roy wept.", "Then Ida Roy met Leo."]
+
+
+def test_a_sentence_is_never_cut():
+    assert texts(Document("It rained all day. We left."), 2) == ["It rained all day.", "We left."]
+
+
+@pytest.mark.parametrize("heading", ["# Tides.\n", "Tides\n\n"])
+def test_a_heading_stays_with_what_follows(heading):
+    document = Document(f"It rained all day.\n\n{heading}They turn twice a day.")
+    assert texts(document, 7) == ["It rained all day.", f"{heading}They turn twice a day."]
+
+
+def test_a_label_in_the_passage_says_who_speaks(annotated):
+    document = annotated("{Ida}1: {I}1 won. {I}1 left.")
+    assert texts(document, 3) == ["Ida: I won.", "Ida left."]
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_code_and_markup_are_kept_with_their_block(format):
+    blocks = ["- **One** is [here](a.md).", "```\nx = 1\n```", "> Two is here."]
+    [document] = read(io.StringIO("\n\n".join(blocks)), format)
+    assert texts(document, 5) == blocks
+
+
+@pytest.mark.filterwarnings("ignore::entcoref.EntcorefWarning")
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from([*"\n#>|`*. ", "\r\n\r\n", "Ida ran. ", "du ", "雨。", "```\n", "    "])
+    ),
+    st.integers(1, 6),
+    st.sampled_from(["text", "markdown"]),
+)
+def test_the_passages_hold_all_of_the_text_once(pieces, max_words, format):
+    [document] = read(io.BytesIO("".join(pieces).encode()), format)
+    chunks = document.chunks(max_words)
+    assert all(one.end <= other.start for one, other in pairwise(chunks))
+    assert all(each.text == document.text[each.start : each.end].strip() != "" for each in chunks)
+    assert "".join("".join(each.text for each in chunks).split()) == "".join(document.text.split())
+
+
+@pytest.mark.parametrize("max_words", [0, 2.5, "9", None, True])
+def test_a_length_that_is_no_count_is_refused(max_words):
+    with pytest.raises(EntcorefError, match="max_words"):
+        Document("Hello").chunks(max_words)
+
+
+@pytest.fixture
+def convert(annotated, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    record = annotated(STORY).to_dict() | {"id": 7, "url": "a.html", "start": "May"}
+    write(Document.from_dict(record), "in.jsonl")
+    return lambda *words: (main(["convert", "in.jsonl", *words]), *capsys.readouterr())
+
+
+@pytest.mark.parametrize("words", [["--format", "chunks"], [], ["-o", "out.jsonl"]])
+def test_a_line_of_chunks_has_the_records_other_fields(convert, words, tmp_path):
+    status, output, _ = convert("--max-words", "12", *words)
+    lines = (output or (tmp_path / "out.jsonl").read_text()).splitlines()
+    assert (status, len(lines)) == (0, 2)
+    assert json.loads(lines[1]) == {
+        "id": 7,
+        "start": 36,
+        "end": 63,
+        "text": "Ida Roy wept. Then she met Leo.",
+        "entities": ["Ida Roy", "Leo"],
+        "url": "a.html",
+        "input_start": "May",
+    }
+
+
+def test_no_markup_is_among_the_names_of_a_passage(annotated):
+    record = annotated("{The **Clerks**}1n met {[Ida Roy](a.md)}2n.").to_dict()
+    write(Document.from_dict(record), file := io.StringIO(), "chunks")
+    assert json.loads(file.getvalue())["entities"] == ["The Clerks", "Ida Roy"]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["--rewrite", "standalone"], "Ida Roy sold the boat."),
+        (["--rewrite", "pronouns", "--format", "resolved"], "Then Ida Roy met"),
+        (["--rewrite", "standalone", "-o", "out.md"], "Ida Roy sold the boat."),
+        (["--rewrite", "pronouns", "--format", "chunks"], "Ida Roy sold the boat."),
+        (["--format", "chunks"], "She sold it."),
+    ],
+)
+def test_rewrite_chooses_the_mode(convert, words, expected, tmp_path):
+    status, output, _ = convert(*words)
+    assert status == 0
+    assert expected in (output or (tmp_path / "out.md").read_text())
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--rewrite", "standalone", "-o", "out.csv"], "--rewrite is for --format resolved"),
+        (["--max-words", "9", "--format", "json"], "--max-words is for --format chunks"),
+        (["--max-words", "0"], "1 or more"),
+        (["--max-words", "9", "-o", "in.jsonl"], "would be lost"),
+    ],
+)
+def test_a_flag_that_cannot_be_obeyed_is_refused(convert, words, message):
+    status, output, errors = convert(*words)
+    assert (status, output) == (1, "")
+    assert message in errors
