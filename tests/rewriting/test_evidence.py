@@ -45,7 +45,7 @@ def test_the_name_is_the_fullest_that_sure_links_lead_to(annotated, marked, expe
         ("{Mr. Holt}1 came. {She}1 sat.", "person"),
         ("{My aunt}1 came. {He}1 sat.", "person"),
         ("{The twins}1p came. {He}1 sat.", "person"),
-        ("{Ida Roy, 41, and her son}1np came. {They}1 sat.", "person"),
+        ("{Ida Roy, who is 41, and her son}1np came. {They}1 sat.", "person"),
     ],
 )
 def test_a_pronoun_that_disagrees_with_its_noun_stays(annotated, marked, type):
