@@ -59,7 +59,7 @@ class Antecedents:
                 subject = each
         # The first mention belongs by definition: its score says only that it is the first.
         links = {each: each.score if known or each is not chain[0] else 1.0 for each in chain}
-        nouns = {}
+        nouns: dict[Reference, Label] = {}
         for each in chain:
             adds = not (each in self._said_of and (nouns or given))
             if adds and not is_quantified(wording, each) and (label := self._labels.of(each)):
@@ -68,7 +68,8 @@ class Antecedents:
         self._choices.update(fuller_names(nouns, trust, given))
 
         choices = [Antecedent(given, 1.0)] if given else None
-        noun, weakest, reach, early = None, 1.0, 0, []
+        early: list[Reference] = []  # pronouns before any noun
+        noun, weakest, reach = None, 1.0, 0
         for each in chain:
             weakest = min(weakest, links[each])
             if each in nouns:

@@ -89,7 +89,8 @@ def _is_heading(wording: Wording, piece: _Piece) -> bool:
 def _pieces(wording: Wording) -> Iterator[_Piece]:
     """All of the text but white space, in order."""
     text, words = wording.document.text, wording.words
-    start, sentences, begins = 0, [], True
+    sentences: list[range] = []
+    start, begins = 0, True
     for sentence in [*wording.sentences, None]:
         gap_start = words[sentences[-1][-1]].end if sentences else 0
         gap_end = words[sentence.start].start if sentence else len(text)

@@ -16,6 +16,7 @@ from entcoref.rewriting.labels import Label
 from entcoref.rewriting.wording import NOUNS, THIRD_PERSON, Reference, Wording
 
 _ALONE, _LIKELY, _CONTESTED = 1, 3, 7  # these pass a threshold of 0.5 at 0.5, 0.8 and 0.91
+_PARAGRAPH = 5  # sentences
 _NEAR = 2  # sentences back, within which a description competes with other names of its type
 
 _NOUN_FORMS = {
@@ -37,7 +38,13 @@ class Evidence:
         if pronoun.form not in THIRD_PERSON:
             return weakest**_LIKELY
         near = self._before(pronoun, 1)
-        if (noun and noun.at not in near) or any(self._rivals(pronoun, near)):
+        if noun and noun.at not in near:
+            # One person can be *she* for a paragraph. An *it* that far from its noun has drifted.
+            far = self._before(pronoun, _PARAGRAPH)
+            is_alone = pronoun.form in ("he", "she") and noun.at in far
+            is_alone = is_alone and not any(self._rivals(pronoun, range(noun.at, pronoun.at)))
+            return weakest ** (_LIKELY if is_alone else _CONTESTED)
+        if any(self._rivals(pronoun, near)):
             return weakest**_CONTESTED
         return weakest ** (_ALONE if noun else _LIKELY)
 
@@ -84,7 +91,10 @@ class Evidence:
     def _rivals(self, pronoun: Reference, near: range) -> Iterator[Reference]:
         """Mentions of other entities that the pronoun agrees with."""
         wording, form = self._wording, pronoun.form
-        for each in wording.references_in(near):
+        references = wording.references_in(near)
+        # Once she has been called *she*, someone of unknown gender hardly competes.
+        goes_on = any((each.key, each.form) == (pronoun.key, form) for each in references)
+        for each in references:
             if each.form not in NOUNS:
                 agrees = each.form == form or (each.form, form) == ("other", "it")
             elif each.mention.number == "plural" or form == "they":
@@ -92,8 +102,9 @@ class Evidence:
             elif form == "it":
                 agrees = not wording.is_animate(each)
             else:
+                likely = self._likely_form(each)
                 agrees = wording.is_animate(each) is not False
-                agrees &= self._likely_form(each) in (None, form)
+                agrees &= likely == form or not (likely or goes_on)
             if agrees and each.key != pronoun.key:
                 yield each
 

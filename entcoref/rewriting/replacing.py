@@ -11,7 +11,15 @@ from entcoref.rewriting.edit import Edit
 from entcoref.rewriting.exceptions import must_stay
 from entcoref.rewriting.fitting import Fitting
 from entcoref.rewriting.labels import Label
-from entcoref.rewriting.wording import FORMS, NOUNS, PERSONAL, THIRD_PERSON, Reference, Wording
+from entcoref.rewriting.wording import (
+    FORMS,
+    NOUNS,
+    PERSONAL,
+    THIRD_PERSON,
+    Form,
+    Reference,
+    Wording,
+)
 
 _NESTING = 2  # *it* may become *Nadia's mother's shop*, and no more
 _PARTICIPANTS = "i", "you"
@@ -98,6 +106,7 @@ class English:
             if FORMS.get(wording.spellings[index]) == first.form and wording.voices[index] == voice
         ]
         edits: list[Edit] = []
+        is_shared = self._is_shared(wording.usual_form(first), first.at, {first.key})
         for index in indices:
             is_anothers = index not in by_index and any(
                 each.form == first.form for each in wording.references_at(index)
@@ -106,8 +115,9 @@ class English:
             if is_anothers or must_stay(wording, each, antecedent.label):
                 raise persons.Doubt
             text = persons.third_person(wording, index, wording.usual_form(first))
-            if not (edits and text):
-                if _is_reflexive(wording.spellings[index]) or antecedent.label.plural:
+            is_reflexive = _is_reflexive(wording.spellings[index])
+            if not (edits and text) or (is_shared and not is_reflexive):
+                if is_reflexive or antecedent.label.plural:
                     raise persons.Doubt
                 if not (spelt := self._spelt(each, antecedent, passage, 0)):
                     raise persons.Doubt
@@ -175,12 +185,12 @@ class English:
             return bool(passage and speaks and pronoun.key not in passage.present)
         if not passage or pronoun.key not in passage.named:
             return True
-        others = self._wording.references_in(self._wording.sentence(place.at))
-        return any(
-            each.key not in (pronoun.key, place.key)
-            and self._wording.usual_form(each) == pronoun.form
-            for each in others
-        )
+        return self._is_shared(pronoun.form, place.at, {pronoun.key, place.key})
+
+    def _is_shared(self, form: Form | None, index: int, keys: set[int]) -> bool:
+        """Whether the sentence has another entity that goes by this pronoun."""
+        others = self._wording.references_in(self._wording.sentence(index))
+        return any(e.key not in keys and self._wording.usual_form(e) == form for e in others)
 
     def _edit(
         self, reference: Reference, text: str, antecedent: Antecedent, verbs: Mapping[int, str]

@@ -1,7 +1,6 @@
 """From a document to its edits, in either mode and in any language."""
 
 from collections.abc import Mapping, Sequence
-from numbers import Real
 
 from entcoref.document import Document
 from entcoref.errors import ConfigError
@@ -40,7 +39,7 @@ class Rewriter:
         known: Mapping[int, str],
         participants: bool = True,
     ) -> None:
-        if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
+        if isinstance(threshold, str | None) or not 0 <= threshold <= 1:
             advice = f'; for the mode, write mode="{threshold}"' if threshold in MODES else ""
             raise ConfigError(
                 f"the threshold is a probability, from 0 to 1, not {threshold!r}{advice}"
@@ -48,8 +47,9 @@ class Rewriter:
         if mode not in MODES:
             raise ConfigError(f"the mode is {' or '.join(map(repr, MODES))}, not {mode!r}")
         language = base_language(document.language) or _language_of(document.text)
-        self.wording, self._standalone = Wording(document, language), mode == "standalone"
-        self._language = (
+        self.wording: Wording = Wording(document, language)
+        self._standalone: bool = mode == "standalone"
+        self._language: English | OtherLanguage = (
             English(self.wording, threshold, known, participants)
             if language == "en"
             else OtherLanguage(self.wording, threshold, known, language)

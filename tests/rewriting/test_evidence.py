@@ -12,6 +12,8 @@ def names(document):
         ("{Ida}1 met {Eva}2. {She}1m left.", []),
         ("{Ida}1 met {Eva}2. {She}1 left.", ["Ida"]),
         ("{Ida}1 came. Rain fell. Night came. {She}1m left.", []),
+        ("{Kim}1 lent {her}1 pen to {Holt}2. {She}1m left.", ["Kim's", "Kim"]),
+        ("{Kim}1 lent a pen to {Holt}2. {She}1m left.", []),
         ("{A cup}1 hit {the jug}2c. {It}1m broke.", []),
         ("{A cup}1 hit {the jugs}2cp. {It}1m broke.", ["The cup"]),
     ],

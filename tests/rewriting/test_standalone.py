@@ -95,6 +95,11 @@ def test_a_speaker_whose_gender_is_known_is_named_once(alone):
     assert alone(marked) == 'Ida shut her door. "Ida blamed herself for her luck."'
 
 
+def test_a_speaker_is_named_again_beside_another_of_her_gender(alone):
+    marked = '{Ida}1 and {her}1 aunt met {Eva}2 and {her}2 dog. "{I}1 gave {Eva}2 {my}1 hat."'
+    assert alone(marked).endswith('"Ida gave Eva Ida\'s hat."')
+
+
 def test_a_tag_says_who_speaks(alone):
     assert alone('{Ida}1 came. "{I}1 won," {she}1 said.') == 'Ida came. "I won," Ida said.'
 
