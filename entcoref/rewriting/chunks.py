@@ -102,6 +102,7 @@ def _pieces(wording: Wording) -> Iterator[_Piece]:
             piece = text[start:end]
             if piece.strip():
                 left, right = start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+                begins &= text[left] != "|"  # a table stays whole if it can
                 begins = begins or bool(_BLANK_LINE.search(text, start, left))
                 yield _Piece(left, right, sentences, begins)
                 start, sentences, begins = right, [], False

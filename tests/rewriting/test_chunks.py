@@ -40,6 +40,11 @@ def test_a_heading_stays_with_what_follows(heading):
     assert texts(document, 7) == ["It rained all day.", f"{heading}They turn twice a day."]
 
 
+def test_a_table_that_fits_keeps_its_header():
+    table = "| Port | Tide |\n|---|---|\n| Cork | high |"
+    assert texts(Document(f"It rained all day.\n\n{table}"), 12) == ["It rained all day.", table]
+
+
 def test_a_label_in_the_passage_says_who_speaks(annotated):
     document = annotated("{Ida}1: {I}1 won. {I}1 left.")
     assert texts(document, 3) == ["Ida: I won.", "Ida left."]
