@@ -78,7 +78,9 @@ class Evidence:
             return wording.usual_form(pronoun) in ("he", "she") and _is_person(pronoun)
         if form not in ("he", "she"):
             return False
-        if label.plural or (pronoun.entity.type and not wording.is_animate(pronoun)):
+        # Only these types, since a model that never saw any gives them at random.
+        is_body = (pronoun.entity.type or "").lower() in ("organization", "org", "place")
+        if label.plural or (is_body and not usual_gender(label.words[0])):
             return True
         stated = _stated_form(label.words[0] if label.is_name else label.head, label.is_name)
         usual = wording.usual_form(pronoun)
