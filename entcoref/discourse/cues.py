@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from entcoref.discourse.tokens import NARRATION, Token
+from entcoref.discourse.tokens import Token
 from entcoref.lexicon import word_lists
 from entcoref.lexicon.pronouns import SHE
 
@@ -51,14 +51,6 @@ class Scene:
 
     def word(self, index: int) -> str:
         return self.words[index] if 0 <= index < len(self.words) else ""
-
-    def is_numeral(self, phrase: Phrase) -> bool:
-        """Whether an *I* is the number in a heading."""
-        after = phrase.last + 1 + (self.word(phrase.last + 1) == ".")
-        ends = after >= len(self.tokens) or self.tokens[after].opens_paragraph
-        numbers = self.word(phrase.first - 1) in _CUES["divisions"]  # but not *the part I like*
-        opens = self.tokens[phrase.first - numbers].opens_paragraph
-        return opens and (ends or numbers) and self.tokens[phrase.first].quotation == NARRATION
 
     def tag_after(self, narration: range) -> Phrase | None:
         """The subject of *said Ada* or *she whispered*, at the start of this narration."""
@@ -178,7 +170,7 @@ class Scene:
 
     def _subjects(self, sentence: range) -> list[Phrase]:
         """The single people who begin a clause."""
-        found = []
+        found: list[Phrase] = []
         for index in sentence:
             phrase, before = self._longest(index), self.word(index - 1)
             if not phrase or not phrase.person or phrase.plural:

@@ -67,8 +67,6 @@ class Ledger:
             narrated = self._scene.tokens[phrase.head].quotation == NARRATION
             if word in SPEAKER and phrase.sure and narrated:
                 self._narrates(phrase)
-        elif word == "i" and self._scene.is_numeral(phrase):
-            self.give(phrase, self._state.stranger(anonymous=False), 1.0)
         elif word in SPEAKER:
             self._add_speaker(phrase, voice)
         elif word in ADDRESSEE and voice.addressee is not None and self._is_bound(phrase, voice):
@@ -233,7 +231,7 @@ class Ledger:
         score: float = 1.0,
     ) -> None:
         self._seen.add(phrase.number)
-        if name and given in self._state.people:
+        if name and given is not None and given in self._state.people:
             self._state.people[given].described = self._scene.tokens[phrase.head].start
         self._waiting.append((phrase, Hint(phrase.number, given, None, logits, score), name))
         if len(self._waiting) == BATCH:

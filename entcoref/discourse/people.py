@@ -72,7 +72,7 @@ class People(dict[int, Person]):
     """The one who was mentioned last comes last."""
 
     def touch(self, entity: int) -> Person:
-        person = self[entity] = self.pop(entity, None) or Person()
+        person = self[entity] = self.pop(entity) if entity in self else Person()
         if len(self) > MOST_PEOPLE:
             older = list(self)[: MOST_PEOPLE // 2]
             del self[min(older, key=lambda each: sum(self[each].names.values()))]

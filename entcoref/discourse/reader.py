@@ -51,6 +51,22 @@ class Discourse:
             return found * any(t.text.lower() in participants for t in tokens[found[0].stop :])
         return found
 
+    def numerals(self, count: int) -> list[int]:
+        """Where an *I* is the number in a heading, and so no mention."""
+        tokens, found = self.state.waiting[: count * self.follows], []
+        divisions = word_lists("en", "cues")["divisions"]
+        for at in (i for i, token in enumerate(tokens) if token.text in ("I", "I.")):
+            numbers = at > 0 and tokens[at - 1].text.lower() in divisions
+            after = at + 1 + (at + 1 < len(tokens) and tokens[at + 1].text == ".")
+            alone = after == len(tokens) or tokens[after].opens_paragraph
+            if (
+                tokens[at - numbers].opens_paragraph
+                and (numbers or alone)
+                and not tokens[at].speaker
+            ):
+                found.append(at)
+        return found
+
     def read(self, count: int, phrases: Sequence[Phrase], rank: Rank) -> Outcome:
         """Decide on the mentions of the next `count` words."""
         state, labels, known = self.state, self.labels(count), self.state.opened

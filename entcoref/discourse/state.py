@@ -115,7 +115,7 @@ class State:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "State":
         finder = QuotationFinder(**stored["tokeniser"]["finder"])
-        parts = {
+        parts: dict[str, Any] = {
             "tokeniser": Tokeniser(**stored["tokeniser"] | {"finder": finder}),
             "waiting": [Token(*token) for token in stored["waiting"]],
             "people": People((entity, Person(**person)) for entity, person in stored["people"]),

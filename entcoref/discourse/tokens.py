@@ -42,7 +42,8 @@ class Tokeniser:
         label = turn_label(words) if new_paragraph and speaker is None else None
         named = range(label.first, label.stop) if label else ()
         within = [[NARRATION, NARRATION] for _ in words]
-        resumed, closing = set(), {}
+        resumed: set[int] = set()
+        closing: dict[int, int] = {}
         for stretch in self.finder.read(words, new_paragraph):
             level = stretch.depth - 1
             if stretch.begins or stretch.resumes or self.starts[level] == NARRATION:

@@ -78,7 +78,7 @@ class CachedLayers:
     ) -> None:
         self._pretrained, self._above = pretrained, above
         self._capacity, self._folder = capacity, folder
-        self._states: dict[bytes, np.ndarray] = {}
+        self._states: dict[str, np.ndarray] = {}
 
     def __call__(self, rows: Rows) -> States:
         states = np.zeros((*rows.ids.shape, self._pretrained.geometry.width), np.float32)

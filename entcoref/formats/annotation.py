@@ -58,8 +58,8 @@ def annotate(
     labels = sorted(mentions, key=lambda label: text_order(mentions[label][0]))
     entities = {x: Entity(n, tuple(mentions[x]), types.get(x)) for n, x in enumerate(labels)}
     for label, parts in (members or {}).items():
-        found = tuple(entities[part] for part in dict.fromkeys(parts))
-        entities[label] = replace(entities[label], members=found)
+        whole = tuple(entities[part] for part in dict.fromkeys(parts))
+        entities[label] = replace(entities[label], members=whole)
     return replace(document, entities=tuple(entities.values()))
 
 

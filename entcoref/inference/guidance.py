@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 from jaxtyping import PyTree
@@ -31,6 +32,7 @@ from entcoref.representation.mentions import (
     Spans,
 )
 
+NEARLY = 0.99
 FEW = 8  # most calls have no more mentions, and padding is not free
 
 
@@ -44,6 +46,7 @@ class Guide:
                 f"a cast needs entity-gru or entity-mean, not {config.model.architecture}"
             )
         self._engine = engine
+        self._pools = config.decoding.discourse and config.model.detector == "head"
         self.discourse = Discourse(cast=cast, follows=config.decoding.discourse)
         self.state: PyTree = engine.initial_state(1)
 
@@ -56,12 +59,32 @@ class Guide:
         roles, entities = self.discourse.cast.roles, self.discourse.state.roles
         return {entity: roles[id] for id, entity in entities.items() if id in roles}
 
+    def pooled(self, scores: np.ndarray) -> np.ndarray:
+        """The detector's scores, with each name's chance of a head gathered on its likeliest word.
+
+        Which word heads *Nora Holt* is a convention, and doubt about it must not lose the mention.
+        """
+        tokens, scores = self.discourse.state.waiting[: len(scores)], scores.copy()
+        capitals = [token.text.istitle() and token.text != "I" for token in tokens]
+        breaks = np.cumsum(
+            [t.opens_sentence or not c for t, c in zip(tokens, capitals, strict=True)]
+        )
+        words = (at for at, capital in enumerate(capitals) if capital and self._pools)
+        for _, name in groupby(words, breaks.__getitem__):
+            if len(run := list(name)) > 1:
+                chances = 1 / (1 + np.exp(-scores[run, 0].clip(-CERTAIN, CERTAIN)))
+                whole = max(min(chances.sum(), NEARLY), chances.max())
+                if chances.max() < whole:
+                    scores[run[chances.argmax()], 0] = np.log(whole / (1 - whole))
+        return scores
+
     def with_known(self, spans: Spans, window: Window) -> Spans:
         """A turn's label or a cast's name is one mention, whatever the detector makes of it."""
         tokens = self.discourse.state.waiting[: len(window.starts)]
         known = {(each[0], each[-1]): each[0] for each in self.discourse.labels(len(tokens))}
         heads = np.maximum(spans.head, spans.first)
         dropped = np.isin(heads, [i for first, last in known for i in range(first, last + 1)])
+        dropped |= np.isin(heads, self.discourse.numerals(len(tokens)))
         for first, last, _, pinned in self.discourse.cast.appearances(tokens):
             inside = (first <= heads) & (heads <= last) & (spans.rank == 0) & (spans.zero == 0)
             if not pinned:
@@ -71,7 +94,7 @@ class Guide:
                 first -= first > 0 and inside.any() and tokens[first - 1].text.lower() in ARTICLES
             known.setdefault((int(first), last), UNKNOWN)
         if not known:
-            return spans
+            return take(spans, ~dropped)
         (firsts, lasts), none = np.array(list(known)).T, np.zeros(len(known), np.int32)
         sure = Spans(
             np.array([*known.values()]), firsts, lasts, none, none, none + CERTAIN, none == 0
@@ -112,10 +135,9 @@ class Guide:
         given, absorbs = np.full((2, size), NONE, np.int32)
         entities = np.full((size, LISTED), NONE, np.int32)
         logits = np.zeros((size, LISTED), np.float32)
-        least = self._engine.model.config.decoding.link_threshold
         for row, hint in enumerate(hints):
             if hint.given is not None:
-                given[row] = NEW if hint.given < 0 or hint.score < least else hint.given
+                given[row] = NEW if hint.given < 0 else hint.given
             absorbs[row] = NONE if hint.absorbs is None else hint.absorbs
             known = [each for each in hint.logits.items() if each[0] >= 0][:LISTED]
             for column, pair in enumerate(known):

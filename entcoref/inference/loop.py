@@ -11,11 +11,13 @@ from entcoref.discourse.reader import Outcome
 from entcoref.encoder.windows import Window
 from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.guidance import Guide
+from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import Spans
 
 
 class Text(Protocol):
     guide: Guide | None  # with `decoding.discourse` or a cast; it then holds the text's state
+    withholding: Withholding
 
     def next_window(self) -> Window | None: ...
 
@@ -62,8 +64,6 @@ def read_windows(
         for text, found in chain(*decided):
             if found:
                 window = encoded[text].window
-                yield (
-                    text,
-                    window,
-                    *(text.guide.decide(window, found) if text.guide else (found, None)),
-                )
+                found, outcome = text.guide.decide(window, found) if text.guide else (found, None)
+                threshold = engine.model.config.decoding.link_threshold
+                yield text, window, text.withholding(found, threshold), outcome

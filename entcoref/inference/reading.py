@@ -22,6 +22,7 @@ from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.guidance import Guide
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.proposals import propose
+from entcoref.inference.withholding import Withholding
 from entcoref.naming import worded
 from entcoref.representation.annotation import Marked, Outline, spans_of
 from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
@@ -66,7 +67,7 @@ class Reading:
         self._given: list[Mention] = []
         self._windows = windows_of(document, model.pretrained.subwords, model.config.encoder)
         self.size = len(document.words)
-        self.guide = Guide.if_needed(engine, cast)
+        self.guide, self.withholding = Guide.if_needed(engine, cast), Withholding()
         self._sentences = iter(document.sentences)
         self._merges: list[tuple[int, int]] = []
         self._quotations: list[Voice] = []
@@ -91,8 +92,9 @@ class Reading:
         ]
         indices = outline.overt[window.first_word : window.stop_word]
         words = {index: outline.document.words[index] for index in indices}
+        scores = self.guide.pooled(encoded.scores()) if self.guide else encoded.scores()
         spans = propose(
-            self._model, encoded.scores(), add_zeros=self._add_zeros, empties=empties, words=words
+            self._model, scores, add_zeros=self._add_zeros, empties=empties, words=words
         )
         return self.guide.with_known(spans, window) if self.guide else spans
 
@@ -156,7 +158,8 @@ class Reading:
                 each.start,
                 each.end,
                 document.text[each.start : each.end],
-                *(None if who is None else entities[who] for who in (each.speaker, each.addressee)),
+                None if each.speaker is None else entities[each.speaker],
+                None if each.addressee is None else entities[each.addressee],
                 round(each.score, 4),
             )
             for each in sorted(self._quotations, key=lambda each: each.start)

@@ -18,7 +18,14 @@ from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 
 KIND, FORMAT_VERSION = "stream state", 2  # 2 added the keys of _ADDED
-_ADDED = {"bookmark": None, "discourse": None, "follows": False, "cast": None, "table": []}
+_ADDED: dict[str, Any] = {
+    "bookmark": None,
+    "discourse": None,
+    "follows": False,
+    "cast": None,
+    "table": [],
+}
+_ADDED |= {"withholding": {}}
 _GZIP = b"\x1f\x8b\x08"
 
 

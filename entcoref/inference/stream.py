@@ -33,6 +33,7 @@ from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, dump_state, write_state
 from entcoref.inference.table import Form, KnownEntity, Table
 from entcoref.inference.turns import Hearing, Turn
+from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import KINDS, NUMBERS, TYPES, Spans
 from entcoref.segmentation.segmenter import Passage, Segmenter
 
@@ -45,13 +46,14 @@ class _Arrivals:
 
     def __init__(self, engine: Engine, cast: Cast | None) -> None:
         self._model, self.windows = engine.model, deque[Window]()
-        self.guide = Guide.if_needed(engine, cast)
+        self.guide, self.withholding = Guide.if_needed(engine, cast), Withholding()
 
     def next_window(self) -> Window | None:
         return self.windows.popleft() if self.windows else None
 
     def propose(self, encoded: Encoded) -> Spans:
-        spans = propose(self._model, encoded.scores(), add_zeros=True)
+        scores = self.guide.pooled(encoded.scores()) if self.guide else encoded.scores()
+        spans = propose(self._model, scores, add_zeros=True)
         return self.guide.with_known(spans, encoded.window) if self.guide else spans
 
 
@@ -227,6 +229,7 @@ class Stream:
             "follows": self._engine.model.config.decoding.discourse,
             "bookmark": self.bookmark and asdict(self.bookmark),
             "cast": self._cast and [role._asdict() for role in self._cast.roles.values()],
+            "withholding": asdict(self._text.withholding),
             "table": self._table.to_json(),
         }
 
@@ -241,6 +244,7 @@ class Stream:
             raise StreamError(f"{path} was made without a cast, and this model cannot add one")
         if self._guide:
             self._guide.discourse.state = State.from_json(record["discourse"])
+        self._text.withholding = Withholding(**record["withholding"])
         self._table = Table.from_json(record["table"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
@@ -282,7 +286,7 @@ class Stream:
             self._check_language(" ".join(passage.text for passage in self._waiting))
         self._text.windows.extend(windows)
         decided = read_windows(self._engine, [self._batch], self._scheme, 1)
-        return [event for _, *each in decided for event in self._events(*each)]
+        return [event for each in decided for event in self._events(*each[1:])]
 
     def _events(self, window: Window, found: Found, outcome: Outcome | None) -> Iterator[Event]:
         assert found.decision

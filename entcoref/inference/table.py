@@ -89,8 +89,8 @@ class Table(dict[int, Row]):
     """By entity. The one that was mentioned last comes last."""
 
     def add(self, entity: int, form: Form, type: str) -> Row:
-        row = self[entity] = self.pop(entity, None) or Row()
-        describes = form.kind in ("name", "nominal")
+        row = self[entity] = self.pop(entity) if entity in self else Row()
+        describes = form.kind in ("name", "nominal") and spelling(form.text) not in GENDERS
         row.count += 1
         row.types[type] = row.types.get(type, 0) + 1 + describes
         if describes and len(form.text) <= LONGEST_FORM:

@@ -8,13 +8,14 @@ from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray, Real
 
 from entcoref.config import NetworkConfig
+from entcoref.document import Kind, Number
 from entcoref.encoder.modeling import dropout
 from entcoref.representation.arrays import Flags, Floats, Ints, look_up, steps
 from entcoref.representation.names import Name, read_names
 from entcoref.representation.words import EMBEDDING_GAIN, Words
 
-KINDS = ("name", "nominal", "pronoun", "zero")
-NUMBERS = ("singular", "plural")
+KINDS: tuple[Kind, ...] = ("name", "nominal", "pronoun", "zero")
+NUMBERS: tuple[Number, ...] = ("singular", "plural")
 TYPES = (
     *("person", "place", "organization", "object", "animal"),
     *("plant", "substance", "event", "time", "abstract"),
@@ -119,7 +120,9 @@ class MentionReader(nnx.Module):
         )
         hidden += EMBEDDING_GAIN * look_up(self.zero[...], jnp.minimum(spans.zero, 2))
         vector = self.norm(self.project(dropout(jax.nn.gelu(hidden), key, rate)))
-        traits = Traits(*jnp.split(self.traits(vector), [len(KINDS), len(KINDS + NUMBERS)], -1))
+        traits = Traits(
+            *jnp.split(self.traits(vector), [len(KINDS), len(KINDS) + len(NUMBERS)], -1)
+        )
         kind = jnp.where(overt, traits.kind[:, :ZERO].argmax(-1), ZERO)
         sentence, speaker = words.sentence[spans.head], words.speaker[spans.head]
         keys = _keys(words, spans, inside, kind)

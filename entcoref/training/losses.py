@@ -104,6 +104,7 @@ def _encode(
 
     if tower.embeddings is not None:
         states = Embeddings(tower.embeddings, geometry)(rows.ids, rows.positions)
+    assert states is not None
     if tower.frozen is not None:
         states, _ = jax.lax.scan(frozen, states, tower.frozen)
     if tower.trained is not None:

@@ -175,7 +175,6 @@ def test_only_a_name_or_a_noun_merges_two_entities_that_it_surely_fits(ranker, k
     assert (choice.absorbed, choice.opens) == (absorbed, False)
     assert choice.slot == (1 if absorbed == NONE else 0)  # a merge goes into the larger entity
     assert choose(fit, memory, query.mention, DecodingConfig(merge_threshold=1.0)).absorbed == NONE
-    assert choose(fit, memory, query.mention, DecodingConfig(link_threshold=0.9)).opens
 
 
 @pytest.mark.parametrize(

@@ -215,11 +215,16 @@ def test_a_state_goes_on_from_json_and_does_not_grow(monkeypatch):
 
 
 @pytest.mark.parametrize("heading", ["I", "I.", "CHAPTER I", "Part I: Home"])
-def test_a_chapters_number_is_no_narrator(heading):
-    chains, _ = read(f"{heading}\n\nThen I sat down, and I slept.")
-    assert chains == [["I"], ["I", "I"]]
+def test_a_chapters_number_is_no_mention(heading):
+    document = segment(
+        Document(f"{heading}\n\nI read the part I like, and so did I.", language="en")
+    )
+    discourse = Discourse()
+    for each in document.sentences:
+        discourse.add(document.words[each.first : each.stop], each.new_paragraph, None)
+    assert discourse.numerals(len(document.words)) == [int(" " in heading)]
 
 
 def test_one_whom_narration_keeps_naming_is_no_narrator():
-    chains, _ = read("Nora waited. I must go. Nora sat. Nora rose. She left.")
+    chains, _ = read("Nora waited. I must go. Nora sat. Nora rose.", "She left.")
     assert chains == [["Nora", "I", "Nora", "Nora", "She"]]

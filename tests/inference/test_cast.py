@@ -52,9 +52,8 @@ def test_a_pinned_span_is_that_entity_whatever_the_model_thinks(resolver):
 
 def test_a_pinned_i_makes_the_speaker(model_folder):
     resolver = entcoref.load(model_folder, precision="f32", discourse=True, slots=6)
-    cast = [CAST[1] | {"mentions": [[at := TEXT.index("I "), at + 1]]}]
-    assert resolver(TEXT).quotations[0].speaker.name != "Charles"
-    assert resolver(TEXT, cast=cast).quotations[0].speaker.link == "inventor"
+    cast = [CAST[2] | {"mentions": [[at := TEXT.index("I "), at + 1]]}]
+    assert resolver(TEXT, cast=cast).quotations[0].speaker.link == "absent"
 
 
 def test_pins_are_for_one_text_that_has_those_places(resolver):

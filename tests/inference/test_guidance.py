@@ -2,12 +2,15 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import entcoref
+from entcoref import Document
 from entcoref.errors import ConfigError, StreamError
+from entcoref.inference.guidance import Guide
 
 TEXT = 2 * (
     '"I admire you," said Ada. Charles waited there for her.\n\n"I want the boat."\n\n'
@@ -103,3 +106,38 @@ def test_an_architecture_that_takes_no_hints_is_refused(model_folder, monkeypatc
     )
     with pytest.raises(ConfigError, match="discourse needs entity-gru"):
         entcoref.load(model_folder, discourse=True)
+
+
+def test_an_unsure_link_is_left_out_and_changes_no_other(model_folder, resolver, tmp_path):
+    strict = entcoref.load(
+        model_folder, precision="f32", discourse=True, slots=6, link_threshold=0.8
+    )
+    whole = {(m.start, m.end): (m.score, e) for e in resolver(TEXT).entities for m in e.mentions}
+    found = strict(TEXT)
+    assert sum(len(each.mentions) for each in found.entities) == len(whole)
+    assert len(found.entities) > len({entity.id for _, entity in whole.values()})
+    for entity in found.chains:
+        assert len({whole[m.start, m.end][1].id for m in entity.mentions}) == 1
+    sure = {
+        span for span, (score, e) in whole.items() if score > 0.8 and e.mentions[0].start < span[0]
+    }
+    assert sure <= {(m.start, m.end) for entity in found.chains for m in entity.mentions}
+
+    stream = strict.stream()
+    events = stream.feed(TEXT[:400])
+    stream = strict.stream(resume=stream.dumps())
+    entities, _ = known_from(events + stream.feed(TEXT[400:]) + stream.close())
+    assert entities == sorted(
+        sorted((m.start, m.end, m.score) for m in each.mentions) for each in found.entities
+    )
+
+
+def test_doubt_about_a_names_head_does_not_lose_the_name(resolver):
+    guide, words = (
+        Guide(resolver._engine),
+        Document.from_words([["Nora", "Holt", "met", "Pim"]]).words,
+    )
+    guide.discourse.add(words, True, None)
+    scores = np.log([[0.3 / 0.7], [0.4 / 0.6], [0.4 / 0.6], [0.4 / 0.6]])
+    chances = 1 / (1 + np.exp(-guide.pooled(scores)[:, 0]))
+    assert chances == pytest.approx([0.3, 0.7, 0.4, 0.4])

@@ -30,10 +30,7 @@ def test_a_turn_is_spelt_out_from_the_earlier_ones(note_model):
     first, second = chat.turn("Ada wrote to Tom."), chat.turn("She thanked him.")
     assert first.resolved_text() == "Ada wrote to Tom."
     assert (second.start, second.resolved_text()) == (17, "Ada thanked Tom.")
-    assert [(e.text, e.name, e.kind) for e in second.events] == [
-        ("She", "Ada", "pronoun"),
-        ("him", "Tom", "pronoun"),
-    ]
+    assert [(e.text, e.name) for e in second.events] == [("She", "Ada"), ("him", "Tom")]
     assert [(e.name, e.gender, e.count) for e in chat.entities] == [
         ("Ada", "feminine", 2),
         ("Tom", "masculine", 2),
@@ -68,9 +65,10 @@ def test_a_speaker_is_known_by_the_cast_or_else_by_their_label(resolver):
 
 
 def test_the_table_does_not_outgrow_the_memory(model_folder):
-    chat = entcoref.load(model_folder, precision="f32", slots=6, link_threshold=0).stream()
-    seen = {e.entity for n in range(12) for e in chat.turn(f"Ada{n} bought a boat.").events}
-    assert len(chat.entities) <= 6 < len(seen)
+    chat = entcoref.load(model_folder, precision="f32", slots=2).stream()
+    events = [each for turn in TURNS for each in chat.turn(*turn).events if each.event == "mention"]
+    assert len(chat.entities) == 2 < len({each.entity for each in events})
+    assert (events[0].text, events[0].kind, events[0].type) == ("Mary", "name", "person")
 
 
 def test_a_merge_joins_what_the_table_knows():

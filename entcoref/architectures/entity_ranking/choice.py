@@ -20,7 +20,7 @@ def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: Decoding
     link, new, coreferent = constrain(logits, memory, genders, mention, decoding)
     chances = jax.nn.softmax(jnp.append(link, new) / decoding.temperature)
     best = link.argmax()
-    opens = (new >= link[best]) | (chances[best] < decoding.link_threshold)
+    opens = new >= link[best]
 
     # A name or a noun that surely belongs to two entities shows that they are one.
     apart = distinct(memory.names, genders, best).at[best].set(True)

@@ -136,14 +136,14 @@ class Writer(nnx.Module):
             return jnp.zeros((*shape, *inner), dtype)
 
         whole = Kept(zeros(KEPT, config.mention_size), zeros(KEPT, dtype=jnp.int32))
-        kept = whole if config.kept_mentions else None
+        kept, none = whole if config.kept_mentions else None, zeros(dtype=jnp.int32)
         return Slot(
             zeros(len(config.representations), config.mention_size),
             zeros(config.pair_size),
             zeros(len(KINDS)),
             zeros(KEYS, LEXICON, dtype=jnp.int32),
             zeros(KEYS, LEXICON),
-            *(zeros(dtype=jnp.int32) for _ in range(5)),
+            *(none, none, none, none, none),
             kept,
         )
 

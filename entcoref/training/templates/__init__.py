@@ -24,6 +24,7 @@ KINDS = (
     "agreement",
     "descriptions",
     "names",
+    "salience",
 )
 WORDS = range(12, 36)
 MAX_SENTENCES = 4
