@@ -8,7 +8,6 @@ A part whose data is absent is skipped, with a message.
 
 import argparse
 import copy
-import hashlib
 import json
 import warnings
 from collections import Counter
@@ -24,14 +23,14 @@ from long_texts import fates
 import entcoref
 from entcoref import Document, Resolver
 from entcoref.cli.model_options import keep_compilations
-from entcoref.encoder.running import CachedLayers, choose_precision
+from entcoref.encoder.running import CachedLayers, choose_precision, states_folder
 from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
 from entcoref.evaluation.length import main_characters, pieces
 from entcoref.evaluation.probes import novel, probe
 from entcoref.inference.engine import Encoded, Engine
-from entcoref.model.network import named_arrays
+from entcoref.model.network import encoder_arrays
 from entcoref.model.storage import Model, load_model
 
 Figures = Iterator[tuple[str, float | str]]
@@ -44,10 +43,7 @@ class Remembering(Engine):
     def __init__(self, model: Model, precision: str, states: Path | None) -> None:
         super().__init__(model, precision)
         if states:
-            digest = hashlib.sha256(repr(model.config.encoder).encode())
-            for name, array in sorted(named_arrays(model.network).items()):
-                digest.update(array.tobytes() * name.startswith(("adapter.", "marks.")))
-            (folder := states / digest.hexdigest()[:16]).mkdir(parents=True, exist_ok=True)
+            folder = states_folder(states, model.pretrained, encoder_arrays(model.network))
             plain = Engine(model, precision, CachedLayers(model.pretrained, 0))
             stored = CachedLayers(model.pretrained, 0, folder, plain.adapt)
             self._weights = plain.weights._replace(frozen=stored, trained=[])

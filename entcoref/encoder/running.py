@@ -137,11 +137,13 @@ class CachedLayers:
         return FrozenLayers(self._pretrained, choose_precision("auto"))
 
 
-def states_folder(root: Path, pretrained: Pretrained) -> Path:
-    """Where below `root` the output of these frozen layers is kept, whatever is trained above."""
+def states_folder(root: Path, pretrained: Pretrained, adapter: Weights | None = None) -> Path:
+    """Where below `root` the frozen layers' output is kept, or with `adapter` all layers'."""
     config = pretrained.config
     frozen = config.name, config.revision, config.layers - config.trained_layers
     digest = hashlib.sha256(repr((*frozen, config.random_width, config.random_vocabulary)).encode())
+    for _, array in sorted((adapter or {}).items()):
+        digest.update(np.asarray(array).tobytes())
     folder = root / digest.hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     return folder

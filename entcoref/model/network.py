@@ -17,6 +17,7 @@ from entcoref.model.registry import ARCHITECTURES, DETECTORS, find
 from entcoref.representation.mentions import UNKNOWN, MentionReader, Spans
 from entcoref.representation.words import Marks, WordReader, Words
 
+IN_ENCODER = "adapter.", "marks."
 # Files keep the names that they were released with.
 _STORED_NAMES = {
     "marks.scheme": "marks.style",
@@ -51,6 +52,11 @@ class Network(nnx.Module):
 def named_arrays(tree: PyTree) -> dict[str, Array]:
     """The arrays of a network, or of any tree, under names such as `words.project.kernel`."""
     return {_name(path): array for path, array in jax.tree.leaves_with_path(tree)}
+
+
+def encoder_arrays(network: Network) -> dict[str, Array]:
+    """Those of a network's arrays that change the encoder's output."""
+    return {name: a for name, a in named_arrays(network).items() if name.startswith(IN_ENCODER)}
 
 
 def with_arrays(tree: PyTree, arrays: Mapping[str, Array | np.ndarray]) -> PyTree:

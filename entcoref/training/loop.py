@@ -18,13 +18,14 @@ import numpy as np
 
 from entcoref.config import NEUTRAL
 from entcoref.document import Document
+from entcoref.encoder.modeling import Weights
 from entcoref.encoder.running import CachedLayers, Frozen, choose_precision, states_folder
 from entcoref.errors import TrainingError
 from entcoref.evaluation.scorer import score
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
 from entcoref.locks import FOLDER_LOCK, exclusive
-from entcoref.model.network import with_arrays
+from entcoref.model.network import encoder_arrays, with_arrays
 from entcoref.model.storage import CONFIG, Model, save_model
 from entcoref.progress import progress_bar
 from entcoref.training import checkpoints
@@ -70,13 +71,14 @@ class Run:
             if not (config.train.encoder_learning_rate or config.train.encoder_dropout):
                 start = with_arrays(self.model.network, self._progress.weights)
                 above = Engine(replace(self.model, network=start), "auto", cache).adapt
-                self._whole = CachedLayers(self.model.pretrained, capacity, above=above)
+                folder = self._cache_folder(encoder_arrays(start))
+                self._whole = CachedLayers(self.model.pretrained, capacity, folder, above)
         self._cache = cache
 
-    def _cache_folder(self) -> Path | None:
+    def _cache_folder(self, adapter: Weights | None = None) -> Path | None:
         if self.config.train.cache_folder is None:
             return None
-        return states_folder(Path(self.config.train.cache_folder), self.model.pretrained)
+        return states_folder(Path(self.config.train.cache_folder), self.model.pretrained, adapter)
 
     def train(self) -> Model:
         """Take the steps that are left, and give the model. SIGTERM saves, and then exits."""

@@ -14,7 +14,7 @@ from jaxtyping import Array, PyTree, PyTreeDef
 from entcoref.encoder.modeling import Geometry
 from entcoref.encoder.products import true_f32
 from entcoref.errors import ConfigError
-from entcoref.model.network import Network, named_arrays, with_arrays
+from entcoref.model.network import IN_ENCODER, Network, named_arrays, with_arrays
 from entcoref.representation.arrays import take
 from entcoref.representation.mentions import Mentions
 from entcoref.training.batches import Piece
@@ -102,7 +102,7 @@ def _update(progress: Progress, gradients: Arrays, train: TrainConfig) -> Progre
     state = optax.tree.set(optimiser.init(progress.weights), **moments)
     updates, state = optimiser.update(gradients, state, progress.weights)
     for name in updates:
-        in_encoder = name.startswith(("adapter.", "marks."))
+        in_encoder = name.startswith(IN_ENCODER)
         updates[name] *= share * (
             train.encoder_learning_rate if in_encoder else train.learning_rate
         )
