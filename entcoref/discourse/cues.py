@@ -73,7 +73,7 @@ class Scene:
 
     def tag_before(self, narration: range) -> Phrase | None:
         """The subject of a last sentence that leads into speech: *Ada turned and said,*"""
-        sentence = self._sentences(narration)[-1]
+        sentence = self.sentences(narration)[-1]
         verbs = [index for index in sentence if self.words[index] in _VERBS]
         if self.words[sentence[-1]] not in _PAUSES and sentence[-1] not in verbs:
             return None
@@ -82,7 +82,7 @@ class Scene:
 
     def actor(self, narration: range, last: bool) -> Phrase | None:
         """The subject of its last sentence that is about a person, or of its first."""
-        sentences = self._sentences(narration)
+        sentences = self.sentences(narration)
         for sentence in reversed(sentences) if last else sentences[:1]:
             if subjects := self._subjects(sentence):
                 return subjects[0]
@@ -107,6 +107,13 @@ class Scene:
         """The name in *Hi Ada,* at the start of a message."""
         greets = self.words[paragraph.start] in _CUES["greetings"]
         return self.vocative(paragraph[:NEAR], 1) if greets else None
+
+    def introduces(self, name: Phrase) -> bool:
+        """Whether the speaker gives this as their own name: *I'm Ada*, *my name is Ada*."""
+        before = " ".join(self.word(name.first - back) for back in (3, 2, 1))
+        states = before.endswith((" i am", " i 'm", "my name is", "my name 's"))
+        asks = self.word(name.last + 1) == "?" or self.word(name.first - 3) in ("if", "think")
+        return states and not asks and not self._is_possessive(name) and name.kind == "name"
 
     def signature(self, paragraph: range) -> Phrase | None:
         """The name after *Regards,* at the end of a message."""
@@ -164,7 +171,7 @@ class Scene:
         alone = phrase.first == phrase.last and self.words[phrase.last] in _CUES["possessives"]
         return alone or "'s" in (self.words[phrase.last], self.word(phrase.last + 1))
 
-    def _sentences(self, span: range) -> list[range]:
+    def sentences(self, span: range) -> list[range]:
         starts = [i for i in span if self.tokens[i].opens_sentence or i == span.start]
         return [range(a, b) for a, b in pairwise([*starts, span.stop])]
 

@@ -81,7 +81,10 @@ class Ledger:
         elif word or phrase.plural:
             self._wait(phrase, logits=self._faded(phrase) | dict(logits))
         elif name := self.name_of(phrase):
-            self._add_name(phrase, name, logits)
+            if voice.speaker is not None and self._scene.introduces(phrase):
+                self._add_own_name(phrase, name, voice.speaker, logits)
+            else:
+                self._add_name(phrase, name, logits)
         elif noun := noun_gender(self._scene.words[phrase.head]):
             self._wait(phrase, logits=self._gendered(phrase, noun, logits))
         else:
@@ -200,6 +203,16 @@ class Ledger:
         self._wait(phrase, logits=_logits(*((e, NEVER) for e in [voice.addressee, *others])))
         voice.speaker = state.narrator = self.entity(phrase, voice)
         note(state.speakers, voice.speaker)
+
+    def _add_own_name(
+        self, phrase: Phrase, name: Name, speaker: int, logits: Mapping[int, float]
+    ) -> None:
+        """In a quotation the name is surer than a guess at its speaker, and may overrule it."""
+        is_quoted = self._scene.tokens[phrase.head].quotation != NARRATION
+        if self._state.people.knows(name) or (is_quoted and speaker not in self._state.anonymous):
+            self._add_name(phrase, name, logits)
+        else:
+            self.give(phrase, speaker, 1.0, name)
 
     def _add_name(self, phrase: Phrase, name: Name, logits: Mapping[int, float]) -> None:
         people = self._state.people

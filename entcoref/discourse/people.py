@@ -47,10 +47,10 @@ class Person:
     @property
     def is_settled(self) -> bool:
         """Whether more than a name's usual gender speaks for theirs."""
-        return (
-            bool(self.stated or _genders(tuple(self.names))[0])
-            or max(abs(self.cues), abs(self.pronouns)) >= SETTLED
-        )
+        stated, usual = _genders(tuple(self.names))
+        borne_out = bool(usual and self.pronouns) and usual == _GENDERS[self.pronouns > 0]
+        often = max(abs(self.cues), abs(self.pronouns)) >= SETTLED
+        return bool(self.stated or stated) or borne_out or often
 
     def fit(self, name: Name) -> Fit:
         if str(name) in self.names:

@@ -113,7 +113,10 @@ class _Window:
                     self._attribution.quotation(runs, at, earlier)
                 if state.voices[1].start == NARRATION:
                     state.silence += len(run)
-                    self._say(run, 0)
+                    for sentence in scene.sentences(run):
+                        if sentence.start > paragraph.start:
+                            self._turns.go_on(sentence)
+                        self._say(sentence, 0)
                 else:
                     self._speak(run)
             earlier = None if state.in_turn else paragraph

@@ -1,7 +1,7 @@
 """The voice outside quotations: a turn's speaker, a letter's writer, a narrator."""
 
 from entcoref.discourse.cast import Cast
-from entcoref.discourse.cues import Scene
+from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ledger
 from entcoref.discourse.names import Fit, Name, name_in
 from entcoref.discourse.people import NEVER
@@ -38,18 +38,23 @@ class Turns:
         elif voice.speaker != state.narrator and not state.in_transcript:
             voice.speaker, voice.addressee = state.narrator, None
         spoken = bool(label or given)
-        call = (
-            scene.vocative(paragraph[len(label or ()) :], 1) if spoken else scene.greeted(paragraph)
-        )
-        if call and scene.tokens[call.head].quotation == NARRATION and ledger.name_of(call):
-            called = ledger.entity(
-                call, voice, {} if voice.speaker is None else {voice.speaker: NEVER}
-            )
-            if called != voice.speaker:
-                voice.addressee, voice.sure_addressee = called, True
+        body = paragraph[len(label or ()) :]
+        self._call(scene.vocative(body, 1) if spoken else scene.greeted(paragraph))
         if not spoken and voice.speaker is not None and (signed := scene.signature(paragraph)):
             ledger.merge(ledger.entity(signed, voice), voice.speaker, signed)
             voice.speaker = voice.addressee = state.narrator = None  # another message may follow
+
+    def go_on(self, sentence: range) -> None:
+        """Within one turn, each sentence may call someone else."""
+        if self._state.voices[0].speaker in self._state.labels.values():
+            self._call(self._scene.vocative(sentence, 1))
+
+    def _call(self, call: Phrase | None) -> None:
+        voice, ledger = self._state.voices[0], self._ledger
+        if call and self._scene.tokens[call.head].quotation == NARRATION and ledger.name_of(call):
+            ruled_out = {} if voice.speaker is None else {voice.speaker: NEVER}
+            if (called := ledger.entity(call, voice, ruled_out)) != voice.speaker:
+                voice.addressee, voice.sure_addressee = called, True
 
     def _labelled(self, words: list[str], label: str) -> tuple[int, Name | None]:
         """A turn's speaker: the same entity for each use of a label, and no other label's."""

@@ -226,5 +226,20 @@ def test_a_chapters_number_is_no_mention(heading):
 
 
 def test_one_whom_narration_keeps_naming_is_no_narrator():
-    chains, _ = read("Nora waited. I must go. Nora sat. Nora rose.", "She left.")
+    chains, _ = read("Nora waited. I must go. Nora sat. Nora rose.\n\nShe left.")
     assert chains == [["Nora", "I", "Nora", "Nora", "She"]]
+
+
+def test_each_sentence_of_a_turn_may_call_someone_else():
+    turns = ("Owen", "I agree."), ("Paul", "I too."), ("Rosa", "Owen, you drive. Paul, you pay.")
+    assert read(*turns)[0] == [["I", "Owen", "you"], ["I", "Paul", "you"]]
+
+
+@pytest.mark.parametrize("words", ["I'm Nora", "I am Nora", "my name is Nora"])
+def test_a_speaker_may_give_their_name(words):
+    chains, _ = read(("agent", f"Hello, {words}."), ("caller", "Thanks. I knew you, Nora."))
+    assert [chain[1:] for chain in chains if "Nora" in chain] in (
+        [["Nora", "you", "Nora"]],
+        [["Nora", "Nora", "you"]],
+    )
+    assert ["Nora"] in read(("agent", "I am Nora's aunt."))[0]
