@@ -76,7 +76,7 @@ def read_from(file: Any, origin: Origin, format: str | None, encoding: str) -> I
     try:
         with ExitStack() as stack:
             stream: Any = file if hasattr(file, "read") else stack.enter_context(open(file, "rb"))
-            format = format or input_format(name)
+            format = format or input_format(name, "format=")
             if isinstance(stream.read(0), str):
                 lines = checked_lines(stream, name)
             else:
@@ -91,7 +91,9 @@ def parse(
     lines: Iterable[str], format: str, name: str, *, lenient: bool = False
 ) -> Iterator[Document]:
     """The documents in decoded lines. `name` is the file's, for messages, ids and the language."""
-    yield from _parse(lines, format, Origin(name, lenient))
+    if not isinstance(lines, Iterable):
+        raise FormatError(f"{name}: expected lines, not {type(lines).__name__}")
+    yield from _parse((_line(each, name) for each in lines), format, Origin(name, lenient))
 
 
 def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Document]:
@@ -118,7 +120,7 @@ def write_to(
 ) -> None:
     """`write`, with options for the format's writer."""
     name = _name(path, "write")
-    chosen = format or output_format(name)
+    chosen = format or output_format(name, "format=")
     # Programs that ask for `json` by name rely on its lines, whatever they call the file.
     layout = _LAYOUTS.get(PurePath(name).suffix.lower()) if format in (None, "csv") else None
     if layout and chosen != format_of(name, general=True):
@@ -173,17 +175,17 @@ def required_format(name: str, option: str) -> str:
     )
 
 
-def output_format(name: str) -> str:
+def output_format(name: str, option: str = "--format") -> str:
     """The format to write a file in, by its name. Markdown is only read."""
-    format = required_format(name, "--format")
+    format = required_format(name, option)
     return "text" if format == "markdown" else format
 
 
-def input_format(name: str) -> str:
+def input_format(name: str, option: str = "--input-format") -> str:
     """The format to read a file in, by its name."""
     if advice := conversion_advice(name):
         raise FormatError(f"{name}: {advice}")
-    return required_format(name, "--input-format")
+    return required_format(name, option)
 
 
 def conversion_advice(name: str) -> str | None:
@@ -221,6 +223,12 @@ def _as_text(file: Any, name: str) -> Any:
     except OSError as error:
         raise FormatError(f"{name}: {error.strerror or 'is not open for writing'}") from None
     return file
+
+
+def _line(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise FormatError(f"{name}: a line must be a string, not {type(value).__name__}")
+    return value
 
 
 def _document(value: object) -> Document:

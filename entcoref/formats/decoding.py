@@ -9,7 +9,8 @@ from typing import IO
 from entcoref.errors import FormatError
 from entcoref.formats import limits
 
-ADVICE = "name the file's encoding with --encoding, such as cp1252 or utf-16"
+ADVICE = "name the file's encoding with --encoding, such as cp1252, utf-16 or utf-16-le"
+_NO_MARK = "it has no byte-order mark, so add -le (as Windows writes) or -be to the encoding"
 DAMAGE = re.compile("[\0\udc80-\udcff]")
 
 
@@ -58,4 +59,5 @@ def checked_lines(text: IO[str], name: str, keep_damage: bool = False) -> Iterat
         if isinstance(error, UnicodeDecodeError):  # decoding runs a block ahead of the lines
             number += error.object.count(b"\n", 0, error.start)
         encoding = getattr(text, "encoding", None)
-        raise FormatError(f"{name}:{number}: cannot be decoded as {encoding}; {ADVICE}") from None
+        advice = _NO_MARK if "does not start with BOM" in str(error) else ADVICE
+        raise FormatError(f"{name}:{number}: cannot be decoded as {encoding}; {advice}") from None

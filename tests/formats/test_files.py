@@ -56,6 +56,23 @@ def test_a_decoding_error_names_the_line_and_the_option(tmp_path):
         list(read(path, encoding="klingon"))
 
 
+def test_the_advice_for_utf_16_without_a_mark_ends_the_problem(tmp_path):
+    path = tmp_path / "wide.txt"
+    path.write_bytes("Ada left.".encode("utf-16-le"))
+    with pytest.raises(FormatError, match="utf-16-le"):
+        list(read(path))
+    with pytest.raises(FormatError, match="no byte-order mark, so add -le"):
+        list(read(path, encoding="utf-16"))
+    assert next(read(path, encoding="utf-16-le")).text == "Ada left."
+
+
+def test_python_is_told_of_its_own_argument_for_the_format(tmp_path):
+    (path := tmp_path / "notes.data").touch()
+    for call in lambda: list(read(path)), lambda: write([], path):
+        with pytest.raises(FormatError, match=r"name it with format=$"):
+            call()
+
+
 @pytest.mark.parametrize(
     ("name", "language"),
     [("cs_pdt-corefud-dev", "cs"), ("de_nathan-long-dev", "de"), ("my_corpus-dev", None)],

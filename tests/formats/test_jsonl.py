@@ -106,6 +106,7 @@ def test_a_broken_mention_is_an_error_or_if_lenient_skipped(mention, cause):
         ('{"text": "a"', "not one whole JSON object a line"),
         ("[1]", "the line should be an object, but is a list"),
         ('{"body": "a"}', '"text" should be a string, but is missing'),
+        ('{"text": null}', '"text" should be a string, but is null'),
         (r'{"text": "\ud83d"}', '"text" holds .* half of a character'),
         ('{"sentences": [["a"]]}', ".*try --input-format e2e"),
         ('{"text": "a", "format_version": 3}', "written by a newer entcoref"),

@@ -116,6 +116,8 @@ def test_an_open_file_tells_its_format_by_its_name(toy):
     [
         lambda: list(read(None)),
         lambda: list(read(io.StringIO("Hi"))),
+        lambda: list(parse(None, "text", "f")),
+        lambda: list(parse([b"Hi"], "text", "f")),
         lambda: write(None, io.StringIO(), "json"),
         lambda: write(["Hi"], io.StringIO(), "json"),
         lambda: write(Document("Hi", meta={"a": {1}}), io.StringIO(), "json"),

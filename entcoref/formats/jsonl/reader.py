@@ -89,6 +89,8 @@ def _text(record: Record, rest: dict[str, Any], is_output: bool) -> Document:
         if key not in rest:
             advice = f"{option} chooses among {quote(list(rest))}"
             raise record.error(f'"{key}" should be {kind}, but is missing; {advice}')
+    if rest[text_key] is None:  # as pandas writes an empty cell
+        raise record.error(f'"{text_key}" should be a string, but is null')
     text = record.expect(rest[text_key], f'"{text_key}"', str)
     if limits.find_long_word(text) is not None:
         raise limits.long_word(f"{origin.name}:{record.line}")
