@@ -117,7 +117,7 @@ def _without_address(text: str, is_person: bool = False) -> str:
         modifiers = (word for word in words[:count] if word not in _OPENING_ARTICLES)
         count *= any(map(str.islower, modifiers))
     rest = words[count:]
-    is_name = count and _is_bare_name(rest) and keys[count] not in ("of", "for")
+    is_name = count and is_bare_name(rest) and keys[count] not in ("of", "for")
     is_title = len(rest) == 1 and keys[-1] in _TITLES  # my dear Sir
     return " ".join(rest) if is_name and not is_title else text
 
@@ -133,7 +133,7 @@ def kind_of(mention: Mention) -> Kind:
     words = _POSSESSIVE.sub("", _CLAUSE.split(normal_form(wording(mention)), maxsplit=1)[0]).split()
     while words and words[0].lower() in _OPENING_ARTICLES:
         del words[0]
-    return "name" if words and _is_bare_name(words) else "nominal"
+    return "name" if words and is_bare_name(words) else "nominal"
 
 
 def gender(mentions: Sequence[Mention]) -> Gender | None:
@@ -169,7 +169,7 @@ def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     phrases = {normal_form(wording(mention)) for mention in nominals}
     stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
     spellings = set(stems.values())
-    bare = {text: _is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}
+    bare = {text: is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}
     bare = {text: bare[text] and _without_address(text) == text for text in common}
     # *Mrs. Bennet* is more than *Bennet*.
     titled = [text for text in common if len(parts[text]) == 1 and " " in stems[text]]
@@ -204,7 +204,7 @@ def _name_parts(words: list[str]) -> set[str]:
     return {*dropwhile(_TITLES.__contains__, words[:-1]), *words[-1:]} - {"the"}
 
 
-def _is_bare_name(words: list[str]) -> bool:
+def is_bare_name(words: list[str]) -> bool:
     """Whether these words are all a name: *Joan of Arc*, but not *poor Joan* or *Joan and Tom*."""
     return any(word[0].isupper() for word in words) and all(
         not word[0].islower() or word in _PARTICLES or word[1:2] == "'" for word in words

@@ -37,11 +37,11 @@ def write(documents: Iterable[Document], stream: TextIO, delimiter: str = ",") -
     first = list(islice(rest, 1))
     others = list(beside(COLUMNS, first[0].meta)) if first else []
     table, losses = csv.writer(stream, delimiter=delimiter), Losses("csv")
-    table.writerow(map(_cell, [*COLUMNS, *others]))
+    table.writerow(map(cell, [*COLUMNS, *others]))
     for document in chain(first, rest):
         rows, fields = mention_rows(document), beside(COLUMNS, document.meta)
-        shared = [_cell(fields.pop(name, None)) for name in others]
-        table.writerows([*map(_cell, row.values()), *shared] for row in rows)
+        shared = [cell(fields.pop(name, None)) for name in others]
+        table.writerows([*map(cell, row.values()), *shared] for row in rows)
         losses.add("field(s) that the first document lacks", len(fields))
         losses.add_relations(document)
         losses.add("document(s) without mentions", not rows)
@@ -52,7 +52,8 @@ def write_tabs(documents: Iterable[Document], stream: TextIO) -> None:
     write(documents, stream, "\t")
 
 
-def _cell(value: Any) -> Any:
+def cell(value: Any) -> Any:
+    """A value that a spreadsheet shows, and does not run."""
     if isinstance(value, list | dict | bool):
         return to_json(value)
     if not isinstance(value, str):
