@@ -106,7 +106,8 @@ def _person(
     places = [at for chain in chains for n, at in chain.first_use.items() if key(n) in meant]
     first = min([*places, *narration] or [chain.first for chain in chains])
     mentions = sum(chain.mentions for chain in chains)
-    is_known = bool(own or link or narration) or max(names.values(), default=0) >= KNOWN
+    has_epithet = any(" " in each and uses >= KNOWN for each, uses in names.items())  # not *Sir*
+    is_known = bool(own or link or narration or has_epithet)
     named = names.total()
     return Person(
         name, sure, doubtful, gender, mentions, named, first, chains, is_known, link or ""
@@ -118,9 +119,9 @@ def _fullest(names: list[str]) -> str | None:
     if not names or " " in key(names[0]):
         return next(iter(names), None)
     longer = [name for name in names if key(names[0]) in key(name).split()]
-    full = (name for name in longer if isinstance(_identity(name), tuple))
+    full = [name for name in longer if isinstance(_identity(name), tuple)]
     titled = (n for n in longer if (found := parts(n)) and found.title and not _is_given(names[0]))
-    return next(full, None) or next(titled, names[0])
+    return min(full, key=lambda name: len(name.split()), default=None) or next(titled, names[0])
 
 
 def _is_given(name: str) -> bool:

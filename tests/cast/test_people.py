@@ -48,6 +48,15 @@ def test_a_name_that_a_wrong_link_brought_is_not_given_to_the_row(called, stray)
     assert owen.doubtful == ([] if " and " in stray else [stray])
 
 
+def test_someone_is_known_by_a_plain_full_name_or_an_epithet_and_not_by_a_title(called):
+    found = called(
+        a="Nora|Nora|Nora|Miss Nora Holt|Miss Nora Holt|Nora Holt",
+        b="the Doctor|the Doctor|the Doctor",
+        c="Sir|Sir|Sir",
+    )
+    assert [each.name for each in found] == ["Nora Holt", "the Doctor"]
+
+
 def test_a_name_that_a_relative_could_bear_is_in_doubt(called):
     nora, ida = called(
         a="Nora|Nora|Nora|Nora Holt|Miss Holt|Miss Holt|she", b="Ida|Ida|Ida Holt|she"
