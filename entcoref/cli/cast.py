@@ -19,8 +19,9 @@ from entcoref.cast.people import Person, people_of
 from entcoref.cast.work import Work
 from entcoref.cli import options
 from entcoref.cli.inputs import Inputs
-from entcoref.cli.model_options import add_model_options, load_resolver
+from entcoref.cli.model_options import add_cast_option, add_model_options, load_cast, load_resolver
 from entcoref.cli.overwriting import protect
+from entcoref.discourse.cast import Cast
 from entcoref.document import Document
 from entcoref.errors import ConfigError, FormatError, warn
 from entcoref.files import replacing
@@ -48,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_options(parser)
     add("--text-field", metavar="NAME", help="the key or column with the text (default: text)")
     add_model_options(parser)
+    add_cast_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -56,17 +58,18 @@ def run(arguments: argparse.Namespace) -> None:
     format, output, network = _format(arguments), arguments.output, arguments.network
     inputs = Inputs(arguments.inputs, argparse.Namespace(**vars(arguments) | {"output": None}))
     for each in [output, *filter(None, [network])]:
-        protect(each, *(file.name for file in inputs.files))
+        protect(each, arguments.cast, *(file.name for file in inputs.files))
     if network and _are_one(output, network):
         raise ConfigError(f"{network}: the people and the network need a file each")
     if network and network != "-" and not network.lower().endswith((".graphml", ".xml")):
         warn(f"{network}: this is GraphML, which Gephi knows by the extension .graphml")
+    cast = load_cast(arguments)
     with _opened(output) as stream:  # a file that cannot be written is found before the model runs
         with _opened(network) if network else nullcontext() as graph:
             work = Work()
-            for document in _resolved(inputs, arguments):
+            for document in _resolved(inputs, arguments, cast):
                 work.add(document, ((each.start, each.title) for each in chapters(document.text)))
-            people = people_of(work)[: arguments.top]
+            people = people_of(work, cast)[: arguments.top]
             if graph:
                 write_graphml(people, work, graph)
         if not people:
@@ -108,7 +111,9 @@ def _opened(path: str | None) -> Iterator[TextIO]:
             yield stream
 
 
-def _resolved(inputs: Inputs, arguments: argparse.Namespace) -> Iterator[Document]:
+def _resolved(
+    inputs: Inputs, arguments: argparse.Namespace, cast: Cast | None
+) -> Iterator[Document]:
     """The documents in order. The model is loaded only if one of them needs it."""
     resolver = None
     with ExitStack() as stack:
@@ -120,8 +125,10 @@ def _resolved(inputs: Inputs, arguments: argparse.Namespace) -> Iterator[Documen
                     stack.enter_context(progress_bar("Words", None)),
                 )
             if is_raw and resolver:
-                yield from resolver.pipe(documents, style=arguments.style, progress=bar)
+                yield from resolver.pipe(documents, style=arguments.style, progress=bar, cast=cast)
             else:
+                if cast:
+                    warn("--cast changes no chain of a file that is resolved; give it the text")
                 yield from documents
 
 

@@ -114,6 +114,8 @@ def run(arguments: argparse.Namespace) -> None:
         if state:
             stream.save(state)
             log.info("Saved %s after %d characters in all.", state, stream.fed)
+            if not (arguments.flush or arguments.flush_lines or lines or signals):
+                log.info("The last sentences wait for more text; --flush gives their events now.")
         elif signals:
             raise SystemExit(128 + signals[0])
 

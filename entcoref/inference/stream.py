@@ -23,6 +23,7 @@ from entcoref.document import Word
 from entcoref.encoder.windows import Backlog, Window, Windower
 from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
 from entcoref.forks import refuse_if_forked
+from entcoref.formats.decoding import ADVICE
 from entcoref.inference.bookmark import Bookmark
 from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.events import Event, MentionEvent, MergeEvent, QuotationEvent
@@ -172,8 +173,7 @@ class Stream:
                 raise UnicodeError("it has a NUL character")
         except UnicodeError as error:
             raise FormatError(
-                f"cannot decode the input after character {self._fed}: {error}; "
-                "name its encoding with --encoding, such as cp1252 or utf-16"
+                f"cannot decode the input after character {self._fed}: {error}; {ADVICE}"
             ) from None
         events = []
         for part in io.StringIO(text, newline="") if flush_lines else [text]:

@@ -37,13 +37,16 @@ def test_a_stored_model_gives_the_output_that_was_stored(folder):
 
 def test_a_stored_stream_goes_on_with_its_entities_and_its_half_word(folder):
     """It was fed the first two sentences, flushed, and fed "He answ"."""
-    stream = entcoref.load(folder / "run", precision="f32").stream(resume=folder / "stream.state")
-    assert stream.fed == len("Ada wrote to Tom. She thanked him. He answ")
-    events = stream.feed("ered her.") + stream.close()
-    assert [(each.text, each.start, each.entity) for each in events] == [
-        ("He", 35, 1),
-        ("her", 47, 0),
-    ]
+    resolver = entcoref.load(folder / "run", precision="f32")
+    for state in folder / "stream.state", *map(Path.read_bytes, folder.glob("*.dumps")):
+        stream = resolver.stream(resume=state)
+        assert stream.fed == len("Ada wrote to Tom. She thanked him. He answ")
+        events = stream.feed("ered her.") + stream.close()
+        assert [(each.text, each.start, each.entity) for each in events] == [
+            ("He", 35, 1),
+            ("her", 47, 0),
+        ]
+        assert events[1].link == (None if folder.name == "1" else "ada")  # its cast
 
 
 @pytest.mark.slow
