@@ -44,7 +44,8 @@ class Remembering(Engine):
         super().__init__(model, precision)
         if states:
             folder = states_folder(states, model.pretrained, encoder_arrays(model.network))
-            plain = Engine(model, precision, CachedLayers(model.pretrained, 0))
+            frozen = CachedLayers(model.pretrained, 0, states_folder(states, model.pretrained))
+            plain = Engine(model, precision, frozen)
             stored = CachedLayers(model.pretrained, 0, folder, plain.adapt)
             self._weights = plain.weights._replace(frozen=stored, trained=[])
         self.seen: dict[tuple[int, bytes], Encoded] = {}
@@ -87,7 +88,7 @@ def gum(resolver: Resolver, data: Path | None) -> Figures:
 
 def curve(resolver: Resolver, data: Path | None) -> Figures:
     key = documents(data, "en_gum")
-    for threshold in 0, 0.5, 0.7, 0.8, 0.9, 0.95:
+    for threshold in 0, 0.5, 0.7, 0.8, 0.9:
         scores = entcoref.score(key, tuned(resolver, link_threshold=threshold).pipe(key))
         figures = scores.muc.precision, scores.muc.recall, scores.conll
         name = f"GUM dev, link threshold {threshold}: MUC precision, MUC recall, CoNLL F1"

@@ -6,6 +6,7 @@ share a compilation cache with the processes that they start.
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -286,7 +287,9 @@ def start():
         processes.append(subprocess.Popen(command, env=os.environ | environment, **pipes))
         return processes[-1]
 
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup, a child would ignore it
     yield popen
+    signal.signal(signal.SIGHUP, before)
     for process in processes:
         with process:
             process.kill()

@@ -27,10 +27,11 @@ def chains(document):
     return [[mention.text for mention in entity.mentions] for entity in document.chains]
 
 
-def test_the_readme_example_prints_what_it_shows(english, monkeypatch):
+@pytest.mark.parametrize("page", ["README.md", "docs/how-to/chat.md"])
+def test_an_example_prints_what_it_shows(english, monkeypatch, page):
     monkeypatch.setattr(entcoref, "load", lambda: english, raising=False)
-    text = (ROOT / "README.md").read_text(encoding="utf-8").replace("```", "")
-    example = doctest.DocTestParser().get_doctest(text, {}, "README.md", None, 0)
+    text = (ROOT / page).read_text(encoding="utf-8").replace("```", "")
+    example = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted >= 4
     assert not failed
@@ -63,7 +64,7 @@ def test_how_a_text_was_saved_does_not_change_its_chains(english):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_bundled_model_has_its_config_its_card_and_a_pinned_encoder(name):
-    line = MODELS[name].line
+    line = name if (ROOT / "configs" / f"{name}.toml").exists() else MODELS[name].line
     stored, recipe = load_config(name), read_config(ROOT / "configs" / f"{line}.toml")
     assert (stored.encoder, stored.model) == (recipe.encoder, recipe.model)
     assert stored.decoding == recipe.decoding
@@ -73,8 +74,8 @@ def test_a_bundled_model_has_its_config_its_card_and_a_pinned_encoder(name):
 
 def test_the_bundled_weights_stay_small():
     sizes = [(BUNDLED / name / "model.safetensors").stat().st_size for name in NAMES]
-    assert max(sizes) <= 15e6
-    assert sum(sizes) <= 40e6
+    assert max(sizes) <= 20e6
+    assert sum(sizes) <= 70e6
 
 
 @pytest.mark.parametrize("name", NAMES)

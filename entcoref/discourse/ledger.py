@@ -43,9 +43,12 @@ Rank = Callable[[Sequence[Hint], Sequence[int]], Sequence[Ranked]]
 class Ledger:
     """Mentions wait, and are ranked together when something depends on the answer."""
 
-    def __init__(self, state: State, scene: Scene, rank: Rank, roles: Mapping[int, Role]) -> None:
+    def __init__(
+        self, state: State, scene: Scene, rank: Rank, roles: Mapping[int, Role], genders: bool
+    ) -> None:
         """`roles` has, by their numbers, the mentions that a cast has decided."""
         self._state, self._scene, self._rank, self.roles = state, scene, rank, roles
+        self._genders = genders
         self._waiting: list[tuple[Phrase, Hint, Name | None]] = []
         self._seen: set[int] = set()
         self._named: list[tuple[int, int]] = []  # where this sentence has names, and whose
@@ -186,7 +189,8 @@ class Ledger:
     ) -> dict[int, float]:
         token = self._scene.tokens[phrase.head]
         narrated = token.quotation == NARRATION
-        known = self._state.people.for_gender(gender, token.start, narrated, LISTED - RESERVED)
+        weighed = gender if self._genders else None
+        known = self._state.people.for_gender(weighed, token.start, narrated, LISTED - RESERVED)
         return known | {entity: known.get(entity, 0) + logit for entity, logit in logits.items()}
 
     def _is_bound(self, phrase: Phrase, voice: Voice) -> bool:

@@ -18,6 +18,7 @@ UNRELATED = -8.0  # for a person whose names are all others
 FRESH, FADING = 1000, 1.0  # characters, and then logits for each doubling of them
 _GENDERS = "masculine", "feminine"
 OTHER_GENDER, ABSENT = -6.0, -3.0
+SAME_GENDER = math.log(2)  # a woman is *she* twice as often as someone of unknown gender is
 PATIENCE = 2  # uses of a full name, before it joins a given name to a title
 MOST_DOUBLINGS = 6
 SETTLED = 3  # more pronouns of one gender than of the other
@@ -120,15 +121,19 @@ class People(dict[int, Person]):
     def named(self, most: int) -> list[int]:
         return list(islice((entity for entity in reversed(self) if self[entity].names), most))
 
-    def for_gender(self, gender: str, now: int, narrated: bool, most: int) -> dict[int, float]:
+    def for_gender(
+        self, gender: str | None, now: int, narrated: bool, most: int
+    ) -> dict[int, float]:
         """Logits for *he* or *her aunt*. One whom only pronouns keep in mind fades."""
         logits = {}
         for entity in islice(reversed(self), most):
             person = self[entity]
             logit = fading(now - person.described, FRESH)
             logit += ABSENT * (narrated and now - person.seen > 2 * FRESH and person.seen > 0)
-            if person.gender not in (None, gender):
+            if gender and person.gender not in (None, gender):
                 logit += OTHER_GENDER if person.is_settled else OTHER_GENDER / 3
+            elif gender and person.gender and person.is_settled:
+                logit += SAME_GENDER
             logits[entity] = logit
         return logits
 

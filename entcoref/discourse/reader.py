@@ -31,9 +31,14 @@ class Discourse:
     """Unless it `follows` speakers and people, it only applies the cast."""
 
     def __init__(
-        self, state: State | None = None, cast: Cast | None = None, follows: bool = True
+        self,
+        state: State | None = None,
+        cast: Cast | None = None,
+        follows: bool = True,
+        genders: bool = True,
     ) -> None:
         self.state, self.cast, self.follows = state or State(), cast or Cast(), follows
+        self._genders = genders  # whether *he* and *she* are weighed against a person's gender
 
     def add(self, words: Sequence[Word], new_paragraph: bool, speaker: str | None) -> None:
         """Take a sentence, before its window is read."""
@@ -74,7 +79,7 @@ class Discourse:
         phrases = [_in_role(phrase, roles.get(phrase.number)) for phrase in phrases]
         scene = Scene(state.waiting[:count], phrases)
         del state.waiting[:count]
-        ledger, ended = Ledger(state, scene, rank, roles), []
+        ledger, ended = Ledger(state, scene, rank, roles, self._genders), []
         if self.follows:
             turns = Turns(state, scene, ledger, labels, self.cast)
             ended = _Window(state, scene, ledger, turns).read()

@@ -166,8 +166,7 @@ class Engine:
             for lane in lanes
         ]
         spans = Spans(*map(np.stack, zip(*padded, strict=True)))
-        network, decoding = self.weights.network, self.model.config.decoding
-        decoding = replace(decoding, discourse=guided)
+        network, decoding = self.weights.network, self._decoding(guided)
         # The first few mentions can fill only as many slots, so the rest need not be scored.
         short = state is not None and getattr(network.linker, "fills_slots_in_order", False)
         short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
@@ -184,8 +183,12 @@ class Engine:
 
     def step(self, state: PyTree, mentions: Mentions) -> tuple[PyTree, Decision]:
         """Decide on some of one lane's mentions, which `decide` has left to the discourse."""
-        state, decision = _step(self._linker, state, mentions, self.model.config.decoding)
+        state, decision = _step(self._linker, state, mentions, self._decoding(guided=True))
         return state, jax.device_get(decision)
+
+    def _decoding(self, guided: bool) -> DecodingConfig:
+        """`link_threshold` is left to `Withholding`."""
+        return replace(self.model.config.decoding, discourse=guided, link_threshold=0.0)
 
     def rounded(self, state: PyTree) -> PyTree:
         """The state with its vectors in bf16's precision, so that it packs into half the bytes."""

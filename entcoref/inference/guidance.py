@@ -47,7 +47,9 @@ class Guide:
             )
         self._engine = engine
         self._pools = config.decoding.discourse and config.model.detector == "head"
-        self.discourse = Discourse(cast=cast, follows=config.decoding.discourse)
+        self.discourse = Discourse(
+            None, cast, config.decoding.discourse, config.decoding.gender_penalty > 0
+        )
         self.state: PyTree = engine.initial_state(1)
 
     @classmethod

@@ -16,6 +16,7 @@ class Bundled(NamedTuple):
 # The oldest of each line comes first.
 MODELS = {
     "en-1": Bundled("en", "en", "CC BY-NC-SA 4.0", "bc34817df6b60219"),
+    "en-2": Bundled("en", "en", "CC BY-NC-SA 4.0", "9ca05bc21ea317a3"),
     "en-fast-1": Bundled("en-fast", "en", "CC BY-NC-SA 4.0", "5aaf7cdd8c65f757"),
     "multilingual-1": Bundled("multilingual", "en es fr ko", "CC BY-NC-SA 4.0", "1dc8ec3b80f771c9"),
 }

@@ -66,9 +66,9 @@ def phrases_of(words):
     return [Phrase(n, a, b, b, kind, False, True) for n, (a, b, kind) in enumerate(spans)]
 
 
-def read(*turns, saving=False):
+def read(*turns, saving=False, **settings):
     """Each turn is a window: a text, or a speaker and a text. Gives chains, and who spoke."""
-    discourse, memory, mentions, quotations, merges = Discourse(), Memory(), [], [], {}
+    discourse, memory, mentions, quotations, merges = Discourse(**settings), Memory(), [], [], {}
     for number, turn in enumerate(turns):
         speaker, text = turn if isinstance(turn, tuple) else (None, turn)
         document = segment(Document(" " * 10_000 * number + text, language="en"))
@@ -243,3 +243,9 @@ def test_a_speaker_may_give_their_name(words):
         [["Nora", "Nora", "you"]],
     )
     assert ["Nora"] in read(("agent", "I am Nora's aunt."))[0]
+
+
+def test_gender_can_be_left_out_of_account():
+    text = "Mrs. Vane met Mr. Holt.\n\nShe left."
+    assert ["Mrs. Vane", "She"] in read(text)[0]
+    assert ["Mr. Holt", "She"] in read(text, genders=False)[0]
