@@ -138,6 +138,7 @@ def _word(text, offset, index):
 
 
 def pytest_configure(config):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # tests send it, and nohup would have it ignored
     folder = tempfile.mkdtemp(prefix="entcoref-tests-")
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     os.environ["ENTCOREF_CACHE"] = str(Path(folder, "corpora"))
@@ -287,9 +288,7 @@ def start():
         processes.append(subprocess.Popen(command, env=os.environ | environment, **pipes))
         return processes[-1]
 
-    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup, a child would ignore it
     yield popen
-    signal.signal(signal.SIGHUP, before)
     for process in processes:
         with process:
             process.kill()

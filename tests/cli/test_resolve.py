@@ -73,7 +73,7 @@ def test_our_own_json_can_give_the_gold_mentions(resolve, story, tmp_path, capsy
 
 def test_the_pronouns_can_be_replaced(resolve, story, capsys):
     assert resolve(story, "--format", "resolved") == 0
-    assert "Charles read" in capsys.readouterr().out
+    assert "read the notes twice.\r\n" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def expected(tiny_resolver):
 )
 def test_each_event_is_a_line_of_json(stream, expected, saved, named):
     assert stream(TEXT.encode(saved), "--encoding", named) == (0, expected, "")
-    assert list(expected[0]) == ["event", "entity", "start", "end", "text", "score"]
+    assert " ".join(expected[0]) == "event entity start end text score name type kind link"
 
 
 def test_a_state_carries_over_an_input_that_ends_inside_a_character(stream, state, expected):
@@ -215,7 +215,7 @@ def test_lines_are_flushed_alike_in_any_encoding(stream, encoding):
 def test_utf_16_without_a_mark_is_not_taken_for_prose(stream):
     status, events, message = stream("Ada left. She ran.".encode("utf-16-le"))
     assert (status, events) == (1, [])
-    assert "NUL character; name its encoding" in message
+    assert "NUL character; name the file's encoding" in message
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.CONLLU", "a.html"])

@@ -62,7 +62,7 @@ def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
     tiny_resolver, tales, assert_same, monkeypatch
 ):
     texts, memories = [tales["notes"], tales["voyage"]], []
-    monkeypatch.setattr(engine, "_padded_count", lambda count: max(count, 24))
+    monkeypatch.setattr(engine, "padded_count", lambda count: max(count, 24))
     within = engine._within
     monkeypatch.setattr(engine, "_within", lambda *two: memories.append(two) or within(*two))
     quick = list(tiny_resolver.pipe(texts))
@@ -74,8 +74,8 @@ def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
 
 def test_a_full_window_has_only_a_few_shapes():
     assert len({running.padded_length(length, 512) for length in range(1, 513)}) <= 6
-    assert len({engine._padded_count(count) for count in range(3 * 512)}) <= 7
-    assert all(engine._padded_count(count) >= count for count in range(3 * 512))
+    assert len({engine.padded_count(count) for count in range(3 * 512)}) <= 7
+    assert all(engine.padded_count(count) >= count for count in range(3 * 512))
 
 
 @pytest.mark.parametrize("lanes", [1, 4])

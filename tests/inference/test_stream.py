@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ import entcoref
 from entcoref import Resolver
 from entcoref.errors import FormatError, StreamError
 from entcoref.inference.engine import Engine
+from entcoref.inference.table import MOST_FORMS
 
 TEXT = (
     "Ada showed her notes to Charles. He read them twice.\r\nSmiled at her. Zoë 🙂 thanked "
@@ -152,8 +154,10 @@ def test_the_state_does_not_grow_with_the_text(tiny_resolver, path, unit):
     stream, sizes = tiny_resolver.stream(), []
     for start in range(1000, 2500, 100):
         stream.feed("".join(map(unit.format, range(start, start + 100))))
+        assert len(stream.entities) <= 32
+        assert all(len(row.forms) <= MOST_FORMS for row in stream._table.values())
         stream.save(path)
-        sizes.append(path.stat().st_size)
+        sizes.append(path.stat().st_size - len(json.dumps(stream._table.to_json())))
     assert max(sizes[5:]) < max(sizes[:5]) + 1500
 
 
