@@ -123,6 +123,19 @@ class Scene:
                 return phrase if phrase.kind == "name" and phrase.sure else None
         return None
 
+    def possessor(self, pronoun: Phrase) -> Phrase | None:
+        """*Ada* in *Then Ada shut her book*: the sentence's only person before the possessive."""
+        at = pronoun.head
+        owns = any(p.last > at for p in self._starting.get(at, ()))
+        if self.words[at] not in ("his", "her") or not owns:
+            return None
+        start = next((i for i in range(at, -1, -1) if self.tokens[i].opens_sentence), 0)
+        people = [each for each in self.phrases(range(start, at)) if each.person and each.sure]
+        if len(people) != 1 or people[0].kind != "name" or self._is_possessive(people[0]):
+            return None
+        same_voice = self.tokens[people[0].head].quotation == self.tokens[at].quotation
+        return people[0] if same_voice and people[0].last < at else None
+
     def gender_after(self, name: Phrase) -> int:
         """1 if *she* or *her* soon follows a subject's name, -1 if *he* or *his*, and else 0."""
         before = self.word(name.first - 1)

@@ -80,7 +80,8 @@ class Ledger:
             addressee = voice.addressee, NEVER if voice.sure_addressee else UNLIKELY
             ruled_out = _logits(addressee, (voice.speaker, NEVER))
             gender = "feminine" if word in SHE else "masculine"
-            self._wait(phrase, logits=self._gendered(phrase, gender, logits) | ruled_out)
+            leaning = self._possessor(phrase, gender) | dict(logits)
+            self._wait(phrase, logits=self._gendered(phrase, gender, leaning) | ruled_out)
         elif word or phrase.plural:
             self._wait(phrase, logits=self._faded(phrase) | dict(logits))
         elif name := self.name_of(phrase):
@@ -187,11 +188,26 @@ class Ledger:
     def _gendered(
         self, phrase: Phrase, gender: str, logits: Mapping[int, float]
     ) -> dict[int, float]:
+        self._meet_newcomers()
         token = self._scene.tokens[phrase.head]
         narrated = token.quotation == NARRATION
         weighed = gender if self._genders else None
         known = self._state.people.for_gender(weighed, token.start, narrated, LISTED - RESERVED)
         return known | {entity: known.get(entity, 0) + logit for entity, logit in logits.items()}
+
+    def _possessor(self, pronoun: Phrase, gender: str) -> dict[int, float]:
+        name = self._scene.possessor(pronoun)
+        if name is None or name.number not in self._seen:
+            return {}
+        self.settle()
+        entity = self.final(self.decided[name.number][0])
+        person = self._state.people.get(entity)
+        return {entity: -UNLIKELY} if person and person.gender == gender else {}
+
+    def _meet_newcomers(self) -> None:
+        """Someone whose first name still waits would be missing among the people."""
+        if any(name and not self._state.people.knows(name) for _, _, name in self._waiting):
+            self.settle()
 
     def _is_bound(self, phrase: Phrase, voice: Voice) -> bool:
         return not phrase.plural and (voice.start != NARRATION or voice.sure_addressee)
@@ -220,8 +236,7 @@ class Ledger:
 
     def _add_name(self, phrase: Phrase, name: Name, logits: Mapping[int, float]) -> None:
         people = self._state.people
-        if any(each and not people.knows(each) for _, _, each in self._waiting):
-            self.settle()
+        self._meet_newcomers()
         fits = people.fits(name)
         bearer = people.bearer(name, fits)
         near = [e for e in logits if logits[e] > 0 and fits.get(e, Fit.CONFLICT) != Fit.CONFLICT]

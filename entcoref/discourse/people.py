@@ -132,7 +132,7 @@ class People(dict[int, Person]):
             logit += ABSENT * (narrated and now - person.seen > 2 * FRESH and person.seen > 0)
             if gender and person.gender not in (None, gender):
                 logit += OTHER_GENDER if person.is_settled else OTHER_GENDER / 3
-            elif gender and person.gender and person.is_settled:
+            elif gender and person.gender:
                 logit += SAME_GENDER
             logits[entity] = logit
         return logits

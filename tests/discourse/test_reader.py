@@ -8,7 +8,7 @@ import pytest
 from entcoref import Document
 from entcoref.discourse import people
 from entcoref.discourse import turns as turn_module
-from entcoref.discourse.cues import Phrase
+from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ranked
 from entcoref.discourse.reader import Discourse
 from entcoref.discourse.state import State
@@ -249,3 +249,22 @@ def test_gender_can_be_left_out_of_account():
     text = "Mrs. Vane met Mr. Holt.\n\nShe left."
     assert ["Mrs. Vane", "She"] in read(text)[0]
     assert ["Mr. Holt", "She"] in read(text, genders=False)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Rosa left. Soon Nora shut her book.", "Nora"),
+        ("Rosa saw that Nora shut her book.", None),
+        ("Rosa left. Soon Nora saw her there.", None),
+        ('Nora said, "Take her book."', None),
+    ],
+)
+def test_a_possessive_leans_to_the_only_person_before_it(text, expected):
+    document, discourse = segment(Document(text, language="en")), Discourse()
+    for each in document.sentences:
+        discourse.add(document.words[each.first : each.stop], each.new_paragraph, None)
+    *names, her = phrases_of(document.words)
+    book = [her._replace(last=her.last + 1, kind="nominal", person=False)] * ("book" in text)
+    found = Scene(discourse.state.waiting, [*names, *book, her]).possessor(her)
+    assert (found and document.words[found.head].text) == expected
