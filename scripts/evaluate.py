@@ -206,7 +206,12 @@ PARTS: dict[str, Callable[[Resolver, Path | None], Figures]] = {
     for part in (gum, curve, raw, litbank, long, memory, novels, casts, cases, probes, languages)
 }
 ENGLISH = ["gum", "raw", "litbank", "long", "novels", "cases", "probes"]
-BUNDLED = {"en": list(PARTS)[:-1], "en-fast": ENGLISH, "multilingual": ["languages", "gum"]}
+BUNDLED = {
+    "en": list(PARTS)[:-1],
+    "en-large": ENGLISH,
+    "en-fast": ENGLISH,
+    "multilingual": ["languages", "gum"],
+}
 
 
 def main() -> None:
