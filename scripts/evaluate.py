@@ -63,6 +63,7 @@ def tuned(resolver: Resolver, **decoding: float) -> Resolver:
     """The same resolver, with the same encoded windows, under other decoding settings."""
     engine = copy.copy(resolver._engine)
     engine._weights = resolver._engine.weights
+    vars(engine).pop("_decodings", None)
     config = engine.model.config
     config = replace(config, decoding=replace(config.decoding, **decoding))
     engine.model = replace(engine.model, config=config)

@@ -1,31 +1,19 @@
-"""Choosing among earlier mentions: the loss, the decision, and entities from the links."""
+"""Choosing among earlier mentions: the decision, and entities from the links."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Bool, Float
 from scipy.special import expit, softmax
 
 from entcoref.config import DecodingConfig
-from entcoref.representation.mentions import IMPOSSIBLE, Mentions
+from entcoref.representation.mentions import Mentions
 
 T = TypeVar("T")
 
 # One mention's candidate antecedents, and their logits against a dummy whose logit is 0.
 Candidates = tuple[np.ndarray, np.ndarray]
-
-
-def ranking_losses(
-    logits: Float[Array, "mentions candidates"], right: Bool[Array, "mentions candidates"]
-) -> Float[Array, " mentions"]:
-    """Minus the log of the probability of all right antecedents, or of the dummy if none is."""
-    logits = jnp.column_stack([logits, jnp.zeros(len(logits))])
-    wanted = jnp.column_stack([right, ~right.any(-1)])
-    all_right = jax.nn.logsumexp(jnp.where(wanted, logits, IMPOSSIBLE), -1)
-    return jax.nn.logsumexp(logits, -1) - all_right
 
 
 def link_to_best(

@@ -12,8 +12,9 @@ from flax import nnx
 from jaxtyping import Array, Float, Int
 
 from entcoref.architectures import antecedents
-from entcoref.architectures.antecedents import block_size, document_size, padded, ranking_losses
+from entcoref.architectures.antecedents import block_size, document_size, padded
 from entcoref.architectures.base import Architecture, Gold
+from entcoref.architectures.losses import ranking_losses
 from entcoref.config import DecodingConfig, NetworkConfig, linker_options
 from entcoref.detectors.base import Coverage, Detector
 from entcoref.detectors.span import SpanDetector, best_spans, span_loss

@@ -7,8 +7,9 @@ import numpy as np
 from flax import nnx
 from jaxtyping import Array, Float
 
-from entcoref.architectures.antecedents import link_to_best, presence, ranking_losses
+from entcoref.architectures.antecedents import link_to_best, presence
 from entcoref.architectures.base import Architecture, Gold
+from entcoref.architectures.losses import ranking_losses
 from entcoref.architectures.pairs import PairScorer
 from entcoref.config import DecodingConfig, NetworkConfig, refuse_linker_options
 from entcoref.document import Document, Mention

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.tree_util import Partial
 from jaxtyping import Array, PyTree, PyTreeDef
 
 from entcoref.architectures.base import Decision, IncrementalArchitecture
@@ -27,6 +28,7 @@ from entcoref.encoder.running import (
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.errors import ConfigError
 from entcoref.forks import refuse_if_forked
+from entcoref.inference.packing import Layout
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
 from entcoref.representation.annotation import joined, placed
@@ -100,12 +102,19 @@ class Engine:
         ]
         return _Weights(self._given or FrozenLayers(pretrained, precision), trained, network)
 
-    def initial_state(self, lanes: int) -> PyTree:
+    def initial_state(self, lanes: int, slots: int | None = None) -> PyTree:
         """Each lane's state before the first word, or None if the architecture has no state."""
-        linker = self.weights.network.linker
-        if not isinstance(linker, IncrementalArchitecture):
+        if not isinstance(self.model.network.linker, IncrementalArchitecture):
             return None
-        return _initial_state(linker, self.model.config.decoding.slots, lanes)
+        return _initial_state(self._linker, slots or self.model.config.decoding.slots, lanes)
+
+    def widened(self, state: PyTree) -> PyTree:
+        """One lane's state for a few slots, as the state for all."""
+        return _within(self.initial_state(1), state)
+
+    def narrowed(self, state: PyTree, like: PyTree) -> PyTree:
+        """The inverse of `widened`."""
+        return _first_slots(state, like)
 
     def encode(self, windows: Sequence[Window], scheme: int, lanes: int) -> list[Encoded]:
         """Start encoding windows of different documents, and return without waiting.
@@ -130,20 +139,20 @@ class Engine:
     def _encode(
         self, windows: Sequence[Window], places: Sequence[Place], scheme: int, count: int
     ) -> list[Encoded]:
-        (frozen, _, network), limit = self.weights, self.model.config.encoder.window
+        frozen, limit = self.weights.frozen, self.model.config.encoder.window
         pairs = list(zip(windows, places, strict=True))
         length = padded_length(max(place.offset + each.length for each, place in pairs), limit)
         rows = jax.device_put(lay_out([(*pair, scheme) for pair in pairs], count, length))
         states = self.adapt(frozen(rows), rows)
-        words, scores = _read_words(network, states, rows, limit)
+        words, scores = _read_words(self._network, states, rows, limit)
         return [Encoded(*pair, words, scores) for pair in pairs]
 
     def adapt(self, states: States, rows: Rows) -> States:
         """Run the layers that carry adapters."""
-        _, trained, network = self.weights
+        trained = self.weights.trained
         if not trained:
             return states
-        marked = _mark(network, states, rows)
+        marked = _mark(self._network, states, rows)
         return run_layers(trained, marked, rows.segment, self.model.pretrained.geometry)
 
     def decide(
@@ -166,13 +175,15 @@ class Engine:
             for lane in lanes
         ]
         spans = Spans(*map(np.stack, zip(*padded, strict=True)))
-        network, decoding = self.weights.network, self._decoding(guided)
+        network, decoding = self.weights.network, self._decodings[guided]
         # The first few mentions can fill only as many slots, so the rest need not be scored.
         short = state is not None and getattr(network.linker, "fills_slots_in_order", False)
         short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
         short = short and busy[0][0].window.first_word == 0
         words = busy[0][0].words
-        after, *result = _decide(network, None if short else state, words, rows, spans, decoding)
+        after, *result = _decide(
+            self._network, None if short else state, words, rows, spans, decoding
+        )
 
         def collect() -> Iterator[Found | None]:
             counts, found = jax.device_get(result)
@@ -181,38 +192,53 @@ class Engine:
 
         return None if last else _within(state, after) if short else after, collect()
 
-    def step(self, state: PyTree, mentions: Mentions) -> tuple[PyTree, Decision]:
-        """Decide on some of one lane's mentions, which `decide` has left to the discourse."""
-        state, decision = _step(self._linker, state, mentions, self._decoding(guided=True))
-        return state, jax.device_get(decision)
+    def step(self, state: PyTree, mentions: np.ndarray, layout: Layout) -> tuple[PyTree, Decision]:
+        """Decide on some of one lane's mentions, which `decide` has left to the discourse.
 
-    def _decoding(self, guided: bool) -> DecodingConfig:
-        """`link_threshold` is left to `Withholding`."""
-        return replace(self.model.config.decoding, discourse=guided, link_threshold=0.0)
+        They come `packed`. The state is used up, so that the memory need not be copied.
+        """
+        state, decided = _step(self._linker, state, mentions, layout, self._decodings[True])
+        entity, absorbed, score = np.asarray(decided)
+        return state, Decision(entity, absorbed, score.view(np.float32))
+
+    @cached_property
+    def _decodings(self) -> dict[bool, DecodingConfig]:
+        """Without and with a guide. `link_threshold` is left to `Withholding`."""
+        decoding = self.model.config.decoding
+        return {way: replace(decoding, discourse=way, link_threshold=0.0) for way in (False, True)}
 
     def rounded(self, state: PyTree) -> PyTree:
         """The state with its vectors in bf16's precision, so that it packs into half the bytes."""
         return _rounded(state)
 
     @cached_property
-    def _linker(self) -> jax.tree_util.Partial:
-        """Flattened once: a module is slow to take apart, and `step` is called many times."""
-        arrays, outline = jax.tree.flatten(self.weights.network.linker)
-        return jax.tree_util.Partial(_assembler(outline), arrays)
+    def _network(self) -> Partial:
+        return _flattened(self.weights.network)
+
+    @cached_property
+    def _linker(self) -> Partial:
+        return _flattened(self.weights.network.linker)
+
+
+def _flattened(module: PyTree) -> Partial:
+    """A call gives the module back. A module is slow to take apart, and jit does so each time."""
+    arrays, outline = jax.tree.flatten(module)
+    return Partial(_assembler(outline), arrays)
 
 
 @cache
-def _assembler(outline: PyTreeDef) -> Callable[[list[Array]], IncrementalArchitecture]:
+def _assembler(outline: PyTreeDef) -> Callable[[list[Array]], PyTree]:
     return lambda arrays: jax.tree.unflatten(outline, arrays)
 
 
-@partial(jax.jit, static_argnames="decoding")
+@partial(jax.jit, static_argnames=("layout", "decoding"), donate_argnames="state")
 @true_f32()
 def _step(
-    linker: jax.tree_util.Partial, state: PyTree, mentions: Mentions, decoding: DecodingConfig
-) -> tuple[PyTree, Decision]:
-    state, decision = linker().step(take(state, 0), mentions, decoding)
-    return take(state, None), decision
+    linker: Partial, state: PyTree, mentions: Array, layout: Layout, decoding: DecodingConfig
+) -> tuple[PyTree, Array]:
+    state, decision = linker().step(take(state, 0), layout.unpacked(mentions), decoding)
+    bits = jax.lax.bitcast_convert_type(decision.score, jnp.int32)
+    return take(state, None), jnp.stack([decision.entity, decision.absorbed, bits])
 
 
 @jax.jit
@@ -233,8 +259,8 @@ def _packed(lengths: list[int], limit: int) -> list[Place]:
 
 
 @partial(jax.jit, static_argnames=("slots", "lanes"))
-def _initial_state(linker: IncrementalArchitecture, slots: int, lanes: int) -> PyTree:
-    return jax.vmap(lambda: linker.initial_state(slots), axis_size=lanes)()
+def _initial_state(linker: Partial, slots: int, lanes: int) -> PyTree:
+    return jax.vmap(lambda: linker().initial_state(slots), axis_size=lanes)()
 
 
 @jax.jit
@@ -244,6 +270,11 @@ def _within(blank: PyTree, first_slots: PyTree) -> PyTree:
         blank,
         first_slots,
     )
+
+
+@jax.jit
+def _first_slots(state: PyTree, like: PyTree) -> PyTree:
+    return jax.tree.map(lambda whole, part: whole[tuple(map(slice, part.shape))], state, like)
 
 
 def padded_count(count: int) -> int:
@@ -261,14 +292,15 @@ def _merge(weights: Weights, changes: Weights, index: int, precision: str) -> We
 
 @jax.jit
 @true_f32()
-def _mark(network: Network, states: States, rows: Rows) -> States:
-    return states + network.marks(rows)
+def _mark(network: Partial, states: States, rows: Rows) -> States:
+    return states + network().marks(rows)
 
 
 @partial(jax.jit, static_argnames="length")
 @true_f32()
-def _read_words(network: Network, states: States, rows: Rows, length: int) -> tuple[Words, Array]:
+def _read_words(flat: Partial, states: States, rows: Rows, length: int) -> tuple[Words, Array]:
     """Words are padded to one length, so that `_decide` need not be compiled for each."""
+    network = flat()
     words = network.words(states, rows)
 
     def widen(array: Array) -> Array:
@@ -280,7 +312,7 @@ def _read_words(network: Network, states: States, rows: Rows, length: int) -> tu
 @partial(jax.jit, static_argnames="decoding")
 @true_f32()
 def _decide(
-    network: Network,
+    network: Partial,
     state: PyTree,
     words: Words,
     rows: Array,
@@ -288,7 +320,7 @@ def _decide(
     decoding: DecodingConfig,
 ) -> tuple[PyTree, Array, Found]:
     lanes = state, take(words, rows), spans
-    decide = partial(_decide_lane, network, decoding)
+    decide = partial(_decide_lane, network(), decoding)
     if len(rows) > 1:
         return jax.vmap(decide)(*lanes)
     return take(decide(*take(lanes, 0)), None)  # without vmap, padding is skipped and not scored

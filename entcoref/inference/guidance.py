@@ -4,18 +4,19 @@ import math
 from collections.abc import Sequence
 from itertools import groupby
 
+import jax
 import numpy as np
 from jaxtyping import PyTree
 
-from entcoref.architectures.antecedents import padded
 from entcoref.architectures.base import NONE, Decision
 from entcoref.discourse.cast import Cast, Role, begins_speech
 from entcoref.discourse.cues import Phrase
-from entcoref.discourse.ledger import BATCH, LISTED, PROTECTED, Hint, Ranked
+from entcoref.discourse.ledger import BATCH, LISTED, PROTECTED, Hint, Rank, Ranked
 from entcoref.discourse.reader import Discourse, Outcome
 from entcoref.encoder.windows import Window
 from entcoref.errors import ConfigError
 from entcoref.inference.engine import Engine, Found
+from entcoref.inference.packing import Layout, packed
 from entcoref.inference.table import ARTICLES
 from entcoref.representation.annotation import joined
 from entcoref.representation.arrays import take
@@ -33,7 +34,7 @@ from entcoref.representation.mentions import (
 )
 
 NEARLY = 0.99
-FEW = 8  # most calls have no more mentions, and padding is not free
+FEW = 64  # slots. Until a text has as many entities, the rest need not be scored
 
 
 class Guide:
@@ -50,7 +51,23 @@ class Guide:
         self.discourse = Discourse(
             None, cast, config.decoding.discourse, config.decoding.gender_penalty > 0
         )
-        self.state: PyTree = engine.initial_state(1)
+        in_order = getattr(engine.model.network.linker, "fills_slots_in_order", False)
+        self._narrow = in_order and config.decoding.slots > FEW
+        self._state = engine.initial_state(1, FEW if self._narrow else None)
+
+    @property
+    def state(self) -> PyTree:
+        return self._engine.widened(self._state) if self._narrow else self._state
+
+    @state.setter
+    def state(self, state: PyTree) -> None:
+        """The discourse alone decides on the width, so that a resumed stream computes the same."""
+        slots = jax.tree.leaves(state)[0].shape[1]  # a saved state keeps its own size
+        self._narrow &= self._has_room() and slots == self._engine.model.config.decoding.slots
+        self._state = self._engine.narrowed(state, self._state) if self._narrow else state
+
+    def _has_room(self) -> bool:
+        return self.discourse.state.opened + BATCH <= FEW
 
     @classmethod
     def if_needed(cls, engine: Engine, cast: Cast | None) -> "Guide | None":
@@ -123,31 +140,38 @@ class Guide:
             for i, (first, last, head, kind, number, type) in enumerate(rows)
         ]
 
-        def rank(hints: Sequence[Hint], kept: Sequence[int]) -> list[Ranked]:
-            assert found.mentions
-            return self.rank(found.mentions, hints, kept)
-
-        outcome = self.discourse.read(len(window.starts), phrases, rank)
+        outcome = self.discourse.read(len(window.starts), phrases, self.ranker(found.mentions))
         entity, score = np.array(outcome.entities, np.int32), np.array(outcome.scores, np.float32)
         decision = Decision(entity, np.full_like(entity, NONE), score)  # type: ignore[arg-type]
         return found._replace(decision=decision, mentions=None), outcome
 
-    def rank(self, mentions: Mentions, hints: Sequence[Hint], kept: Sequence[int]) -> list[Ranked]:
-        size = FEW if len(hints) <= FEW else BATCH
-        given, absorbs = np.full((2, size), NONE, np.int32)
-        entities = np.full((size, LISTED), NONE, np.int32)
-        logits = np.zeros((size, LISTED), np.float32)
-        for row, hint in enumerate(hints):
-            if hint.given is not None:
-                given[row] = NEW if hint.given < 0 else hint.given
-            absorbs[row] = NONE if hint.absorbs is None else hint.absorbs
-            known = [each for each in hint.logits.items() if each[0] >= 0][:LISTED]
-            for column, pair in enumerate(known):
-                entities[row, column], logits[row, column] = pair
-        protected = np.full((size, PROTECTED), NONE, np.int32)
-        protected[:, : len(kept)] = kept if len(kept) <= PROTECTED else EVERY
-        chosen = padded(take(mentions, np.array([hint.number for hint in hints])), size)
-        prior = Prior(given, absorbs, entities, logits, protected)
-        self.state, decision = self._engine.step(self.state, chosen._replace(prior=prior))
-        columns = (column[: len(hints)].tolist() for column in decision)
-        return list(map(Ranked, *columns))
+    def ranker(self, mentions: Mentions) -> Rank:
+        """What the discourse calls to have some of these mentions decided."""
+        rows, layout = packed(mentions), Layout.of(mentions._replace(prior=_prior([], [])))
+
+        def rank(hints: Sequence[Hint], kept: Sequence[int]) -> list[Ranked]:
+            if self._narrow and not self._has_room():
+                self._state, self._narrow = self.state, False
+            chosen = np.zeros((BATCH, rows.shape[1]), np.int32)
+            chosen[: len(hints)] = rows[[hint.number for hint in hints]]
+            whole = np.concatenate([chosen, packed(_prior(hints, kept))], 1)
+            self._state, decision = self._engine.step(self._state, whole, layout)
+            return list(map(Ranked, *(column[: len(hints)].tolist() for column in decision)))
+
+        return rank
+
+
+def _prior(hints: Sequence[Hint], kept: Sequence[int]) -> Prior:
+    given, absorbs = np.full((2, BATCH), NONE, np.int32)
+    entities = np.full((BATCH, LISTED), NONE, np.int32)
+    logits = np.zeros((BATCH, LISTED), np.float32)
+    for row, hint in enumerate(hints):
+        if hint.given is not None:
+            given[row] = NEW if hint.given < 0 else hint.given
+        if hint.absorbs is not None:
+            absorbs[row] = hint.absorbs
+        if known := [each for each in hint.logits.items() if each[0] >= 0][:LISTED]:
+            entities[row, : len(known)], logits[row, : len(known)] = zip(*known, strict=True)
+    protected = np.full((BATCH, PROTECTED), NONE, np.int32)
+    protected[:, : len(kept)] = kept if len(kept) <= PROTECTED else EVERY
+    return Prior(given, absorbs, entities, logits, protected)

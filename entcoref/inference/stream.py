@@ -235,7 +235,7 @@ class Stream:
 
     def _restore(self, saved: SavedState, style: str | None) -> None:
         model, path, record = self._engine.model, saved.path, saved.record
-        self._holder.state = saved.restored(model, self._holder.state)
+        state = saved.restored(model, self._holder.state)
         if record["follows"] != model.config.decoding.discourse:
             raise StreamError(
                 f"{path} was made with discourse={record['follows']}; load the model so"
@@ -244,6 +244,7 @@ class Stream:
             raise StreamError(f"{path} was made without a cast, and this model cannot add one")
         if self._guide:
             self._guide.discourse.state = State.from_json(record["discourse"])
+        self._holder.state = state
         self._text.withholding = Withholding(**record["withholding"])
         self._table = Table.from_json(record["table"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])

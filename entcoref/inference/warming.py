@@ -3,7 +3,7 @@
 import jax
 import numpy as np
 
-from entcoref.discourse.ledger import BATCH, Hint
+from entcoref.discourse.ledger import Hint
 from entcoref.encoder.running import HALF_ROW, padded_length
 from entcoref.encoder.windows import Rows, Window
 from entcoref.inference.engine import Engine, padded_count
@@ -28,8 +28,10 @@ def warm_up(engine: Engine) -> None:
                 state = None if guided else engine.initial_state(1)
                 (found,) = engine.decide(state, [(lane, spans)], guided=guided)[1]
             if guided and found and found.mentions:
-                for size in FEW, BATCH:
-                    Guide(engine).rank(found.mentions, [Hint(0)] * size, [])
+                guide = Guide(engine)
+                for guide.discourse.state.opened in 0, FEW:  # each width of the memory
+                    guide.state = engine.rounded(guide.state)
+                    guide.ranker(found.mentions)([Hint(0)], [])
     jax.block_until_ready(engine.rounded(engine.initial_state(1)))
 
 

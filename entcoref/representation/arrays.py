@@ -1,12 +1,14 @@
 """Indexing trees of arrays, and turning counts into features."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
-T = TypeVar("T")
+R, S, T = TypeVar("R"), TypeVar("S"), TypeVar("T")
 # One value for each mention: NumPy's arrays on the host, and JAX's under jit.
 Ints = Int[Any, "*mentions"]
 Floats = Float[Any, "*mentions"]
@@ -28,6 +30,18 @@ def select(condition: Array, chosen: T, otherwise: T) -> T:
     return jax.tree.map(where, chosen, otherwise)
 
 
+def scan_first(
+    count: Array, body: Callable[[S, T], tuple[S, R]], state: S, items: T, results: R
+) -> tuple[S, R]:
+    """`lax.scan` that stops after `count` items, and leaves the rest of `results` as it is."""
+
+    def step(at: Array, before: tuple[S, R]) -> tuple[S, R]:
+        state, result = body(before[0], take(items, at))
+        return state, jax.tree.map(lambda each, one: each.at[at].set(one), before[1], result)
+
+    return jax.lax.fori_loop(0, count, step, (state, results))
+
+
 def look_up(table: Float[Array, "entries size"], index: Int[Array, "..."]) -> Array:
     """`table[index]` as a product, whose gradient needs no scatter into a few crowded rows."""
     return jax.nn.one_hot(index, len(table)) @ table
@@ -39,4 +53,7 @@ def steps(value: Array, count: int, axis: int = -1) -> Array:
     So a book's distances and sizes stay within what training on short texts has seen.
     """
     doublings = jnp.log2(1.0 + jnp.maximum(value, 0))
-    return jnp.stack([jnp.clip(doublings - each, 0, 1) for each in range(count)], axis)
+    doublings = jnp.expand_dims(doublings, axis)
+    shape = np.ones(doublings.ndim, int)
+    shape[axis] = count
+    return jnp.clip(doublings - np.arange(count, dtype=np.float32).reshape(shape), 0, 1)

@@ -9,9 +9,10 @@ import pytest
 from flax import nnx
 
 from entcoref.architectures import e2e, mention_pair
-from entcoref.architectures.antecedents import block_size, link_to_best, ranking_losses
+from entcoref.architectures.antecedents import block_size, link_to_best
 from entcoref.architectures.cluster_merging import clusters_of
 from entcoref.architectures.features import classifier as features
+from entcoref.architectures.losses import ranking_losses
 from entcoref.architectures.pairs import PairScorer
 from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.document import text_order

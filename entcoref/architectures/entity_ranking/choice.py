@@ -3,7 +3,6 @@
 import jax
 import jax.numpy as jnp
 from jax.scipy.special import logit
-from jaxtyping import Array
 
 from entcoref.architectures.base import NONE
 from entcoref.architectures.entity_ranking.constraints import constrain, distinct, genders_in
@@ -11,7 +10,7 @@ from entcoref.architectures.entity_ranking.memory import Choice, Memory, slot_to
 from entcoref.architectures.entity_ranking.scorer import Logits
 from entcoref.config import DecodingConfig
 from entcoref.representation.arrays import select
-from entcoref.representation.mentions import EVERY, IMPOSSIBLE, PRONOUN, Mentions, Prior
+from entcoref.representation.mentions import EVERY, IMPOSSIBLE, PRONOUN, Mentions
 
 
 def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Choice:
@@ -46,13 +45,13 @@ def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: Decoding
         doubt = logit(decoding.mention_threshold) - mention.logit
         refused = (doubt > 0) & (opens | (link[best] < new + doubt))
         choice = select(refused, Choice.skip(), choice)
-    if mention.prior is None:
-        return choice
-    return select(mention.prior.given == NONE, choice, _given(mention.prior, memory, vacant))
+    return choice
 
 
-def _given(prior: Prior, memory: Memory, vacant: Array) -> Choice:
-    """An entity that was evicted comes back under its id."""
+def obey(memory: Memory, mention: Mentions) -> Choice:
+    """The entity that the discourse has given. One that was evicted comes back under its id."""
+    prior, vacant = mention.prior, slot_to_evict(memory.slots, mention.start)
+    assert prior is not None
     own, other = memory.holds(prior.given), memory.holds(prior.absorbs)
     return Choice(
         slot=jnp.where(own.any(), own.argmax(), jnp.where(other.any(), other.argmax(), vacant)),

@@ -5,10 +5,10 @@ import jax.numpy as jnp
 import optax
 from jaxtyping import Array, Float
 
-from entcoref.architectures.antecedents import ranking_losses
 from entcoref.architectures.base import NONE, Gold
 from entcoref.architectures.entity_ranking.memory import Slot, Writer, tally_of
 from entcoref.architectures.entity_ranking.scorer import Logits, Scorer
+from entcoref.architectures.losses import ranking_losses
 from entcoref.representation.arrays import select, take
 from entcoref.representation.mentions import IMPOSSIBLE, PRONOUN, Mentions
 

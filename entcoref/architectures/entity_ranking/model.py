@@ -12,16 +12,18 @@ others (2020). docs/architecture.md has the equations in full.
 """
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 from flax import nnx
 from jaxtyping import Array, Float
 
-from entcoref.architectures.base import Decision, Gold, IncrementalArchitecture
-from entcoref.architectures.entity_ranking.choice import choose
+from entcoref.architectures.base import NONE, Decision, Gold, IncrementalArchitecture
+from entcoref.architectures.entity_ranking.choice import choose, obey
 from entcoref.architectures.entity_ranking.loss import ranking_loss, teacher_forced
 from entcoref.architectures.entity_ranking.memory import Choice, Memory, Writer, remember
 from entcoref.architectures.entity_ranking.scorer import Query, Scorer
 from entcoref.config import DecodingConfig, NetworkConfig
+from entcoref.representation.arrays import scan_first
 from entcoref.representation.mentions import Mentions
 
 
@@ -45,10 +47,21 @@ class EntityRanker(IncrementalArchitecture[Memory]):
             def rank() -> Choice:
                 return choose(self.scorer.rank(query, memory), memory, query.mention, decoding)
 
-            choice = jax.lax.cond(query.mention.valid, rank, Choice.skip)
-            return remember(self.writer, memory, query.mention, choice)
+            mention = query.mention
+            if mention.prior is None:
+                choice = jax.lax.cond(mention.valid, rank, Choice.skip)
+            else:
+                choice = jax.lax.cond(
+                    mention.prior.given == NONE, rank, lambda: obey(memory, mention)
+                )
+            return remember(self.writer, memory, mention, choice)
 
-        return jax.lax.scan(decide, state, self.scorer.query(mentions))
+        queries = self.scorer.query(mentions)
+        if mentions.prior is None:
+            return jax.lax.scan(decide, state, queries)
+        none = jnp.full_like(mentions.kind, NONE)  # a guide sends a few mentions, and much padding
+        undecided = Decision(none, none, jnp.zeros(len(none)))
+        return scan_first(mentions.valid.sum(), decide, state, queries, undecided)
 
     def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
         logits = teacher_forced(self.writer, self.scorer, mentions, gold)

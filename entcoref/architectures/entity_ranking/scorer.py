@@ -162,6 +162,10 @@ def _spelling(mention: Mentions, slots: Slot, live: Array) -> Features:
     spellings, counts = jnp.moveaxis(slots.keys, 0, -1), jnp.moveaxis(slots.counts, 0, -1)
 
     def count(key: int, *fields: int) -> Array:
+        if len(live) == 1:  # quicker to trace; for many mentions a CPU wants the terms below
+            own = slice(fields[0], fields[-1] + 1)
+            same = mention.keys[0, key] == spellings[own]
+            return jnp.where(same, counts[own], 0).sum((0, 1))[None]
         entries = [(field, entry) for field in fields for entry in range(spellings.shape[1])]
         terms = [
             jnp.where(mention.keys[:, key, None] == spellings[e], counts[e], 0) for e in entries
