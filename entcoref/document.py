@@ -67,6 +67,8 @@ class Mention:
     attributes: Mapping[str, str] | None = field(default=None, compare=False, repr=False)
     # Its words alone, where `text` also holds a gap, markup or a page's foot: `naming.worded`.
     _wording: str | None = field(default=None, compare=False, repr=False, kw_only=True)
+    # Its document's, unless that is English: one spelling is two pronouns in two languages.
+    _language: str | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ from itertools import dropwhile
 from typing import Literal
 
 from entcoref.document import Document, Entity, Kind, Mention
-from entcoref.lexicon import listed, pronouns, word_set
+from entcoref.lexicon import listed, word_set
 from entcoref.lexicon.normal import normal_form
-from entcoref.lexicon.pronouns import Gender, spelling
+from entcoref.lexicon.pronouns import Gender, Pronouns, pronouns_of, spelling
 from entcoref.lexicon.titles import SURE_TITLES
+from entcoref.segmentation.languages import base_language
 from entcoref.segmentation.phrases import phrase
 
 Animacy = Literal["animate", "inanimate"]
@@ -39,7 +40,9 @@ _OPENING_ARTICLES = word_set("a an the this that these those my your his her its
 
 
 def worded(mention: Mention, document: Document) -> Mention:
-    """The mention, knowing its words where its text holds more than those."""
+    """The mention, knowing its words where its text holds more than those, and its language."""
+    if (language := base_language(document.language)) not in (None, "en"):
+        mention = replace(mention, _language=language)
     if mention.text.isalnum():
         return mention
     words = phrase(document.text, document.words, mention.words)
@@ -128,7 +131,8 @@ def kind_of(mention: Mention) -> Kind:
         return mention.kind
     if not mention.text:
         return "zero"
-    if spelling(mention.text) in pronouns.PRONOUNS and mention.text not in ("US", "IT", "WHO"):
+    known = pronouns_of(mention._language).all
+    if spelling(mention.text) in known and mention.text not in ("US", "IT", "WHO"):
         return "pronoun"
     words = _POSSESSIVE.sub("", _CLAUSE.split(normal_form(wording(mention)), maxsplit=1)[0]).split()
     while words and words[0].lower() in _OPENING_ARTICLES:
@@ -138,7 +142,8 @@ def kind_of(mention: Mention) -> Kind:
 
 def gender(mentions: Sequence[Mention]) -> Gender | None:
     """The gender of most of the pronouns. None if no pronoun shows one, or on a tie."""
-    votes = Counter(filter(None, map(pronouns.GENDERS.get, _pronouns(mentions)))).most_common(2)
+    shown = (known.genders.get(word) for word, known in _pronouns(mentions))
+    votes = Counter(filter(None, shown)).most_common(2)
     if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
         return None
     return votes[0][0]
@@ -149,14 +154,17 @@ def animacy(entity: Entity) -> Animacy | None:
     if entity.type:
         return "animate" if entity.type.lower() in ("person", "per", "animal") else "inanimate"
     lead = sum(
-        (word in pronouns.ANIMATE) - (word in pronouns.INANIMATE)
-        for word in _pronouns(entity.mentions)
+        (word in known.animate) - (word in known.inanimate)
+        for word, known in _pronouns(entity.mentions)
     )
     return None if lead == 0 else "animate" if lead > 0 else "inanimate"
 
 
-def _pronouns(mentions: Sequence[Mention]) -> list[str]:
-    return [spelling(mention.text) for mention in mentions if kind_of(mention) == "pronoun"]
+def _pronouns(mentions: Sequence[Mention]) -> list[tuple[str, Pronouns]]:
+    """Each with the pronouns of its language."""
+    return [
+        (spelling(m.text), pronouns_of(m._language)) for m in mentions if kind_of(m) == "pronoun"
+    ]
 
 
 def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:

@@ -50,12 +50,17 @@ class Remembering(Engine):
             self._weights = plain.weights._replace(frozen=stored, trained=[])
         self.seen: dict[tuple[int, bytes], Encoded] = {}
 
-    def encode(self, windows: Sequence[Window], scheme: int, lanes: int) -> list[Encoded]:
+    def encode(
+        self, windows: Sequence[Window], schemes: Sequence[int], lanes: int
+    ) -> list[Encoded]:
         if lanes > 1:  # an accelerator's lanes must share one batch
-            return super().encode(windows, scheme, lanes)
-        keys = [(scheme, window.table.tobytes()) for window in windows]
+            return super().encode(windows, schemes, lanes)
+        keys = [
+            (scheme, each.table.tobytes()) for scheme, each in zip(schemes, windows, strict=True)
+        ]
         new = {key: each for key, each in zip(keys, windows, strict=True) if key not in self.seen}
-        self.seen.update(zip(new, super().encode(list(new.values()), scheme, 1), strict=True))
+        encoded = super().encode(list(new.values()), [scheme for scheme, _ in new], 1)
+        self.seen.update(zip(new, encoded, strict=True))
         return [self.seen[key] for key in keys]
 
 

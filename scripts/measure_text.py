@@ -18,6 +18,7 @@ from entcoref.rewriting import english
 from entcoref.segmentation.segmenter import segment
 
 CORPORA = "en_gum", "en_litbank", "es_ancora", "fr_democrat", "ko_ecmt", "ru_rucor"
+CORPORA += "no_narc", "nl_openboek", "de_potsdam"
 
 
 def units(document: Document) -> tuple[Counter, Counter]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from entcoref import Document, Entity, Mention
@@ -147,3 +149,21 @@ def test_the_representative_is_a_clean_mention_where_there_is_one():
 def test_a_rare_titled_name_does_not_outweigh_the_given_name_in_daily_use():
     texts = ["Nora"] * 20 + ["Nora Holt"] + ["Mrs. Vane"] * 3
     assert representative(mentions(*texts, kind="name")).text == "Nora Holt"
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "gender"),
+    [
+        ("no", "hun", "feminine"),
+        ("nl", "hun", None),
+        ("nl", "hem", "masculine"),
+        ("nl", "er", None),
+        ("de", "er", "masculine"),
+        ("en", "hem", None),
+        (None, "ham", None),
+        ("nb-NO", "ham", "masculine"),
+    ],
+)
+def test_a_pronoun_is_read_in_its_documents_language(language, word, gender):
+    document = replace(Document.from_words([[word]]), language=language)
+    assert Entity(0, (document.mention([0]),)).gender == gender

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from entcoref import naming
 from entcoref.cast.names import is_alias, stated_gender
 from entcoref.document import Document, Entity, Quotation
-from entcoref.lexicon.pronouns import GENDERS, SPEAKER, spelling
+from entcoref.lexicon.pronouns import SPEAKER, pronouns_of, spelling
 from entcoref.segmentation.turns import turn_label
 
 PASSAGE = 20  # sentences at most, so that a text without paragraphs is not one meeting
@@ -104,7 +104,9 @@ class _Reader:
             self._place(entity.mentions[0].start),
             Counter(name for _, name in named),
             {name: self._place(mention.start) for mention, name in reversed(named)},
-            Counter(filter(None, map(GENDERS.get, forms))),
+            Counter(
+                filter(None, map(pronouns_of(entity.mentions[0]._language).genders.get, forms))
+            ),
         )
         # Where nobody looked for quotations, most of those who say *I* are no narrators.
         may_narrate = self._is_quoted or forms[0] in SPEAKER

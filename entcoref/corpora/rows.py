@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from entcoref.document import Document, Entity, Mention, Sentence, Syntax, Word
+from entcoref.document import Document, Entity, Mention, Quotation, Sentence, Syntax, Word
+from entcoref.segmentation.languages import base_language
 
 if TYPE_CHECKING:
     import datasets
@@ -15,6 +17,7 @@ Row = Mapping[str, Any]
 _WORD = ("text", "start", "end", "empty", "id")
 _SYNTAX = ("lemma", "upos", "feats", "parent", "deprel")
 _ENTITY = ("id", "type", "link")
+_QUOTATION = ("start", "end", "score")
 _MENTION = ("start", "end", "text", "head", "sentence", "score", "kind", "number")
 
 
@@ -47,7 +50,10 @@ def features() -> datasets.Features:
             enhanced_relations=List(string),
         ),
         sentences=columns(first=index, stop=index, speaker=string, id=string, new_paragraph=flag),
-        entities=columns(id=Value("int64"), type=string, link=string),
+        entities=columns(id=Value("int64"), type=string, link=string, members=List(index)),
+        quotations=columns(
+            start=index, end=index, speaker=index, addressee=index, score=Value("float64")
+        ),
         mentions=columns(
             entity=index,  # a position in the columns of `entities`
             start=index,
@@ -66,7 +72,8 @@ def features() -> datasets.Features:
 
 
 def to_row(document: Document) -> dict[str, Any]:
-    """Everything in the document but `source`, which is private to a file format."""
+    """Everything in the document but `meta`, and `source`, which is private to a file format."""
+    place = {id(entity): n for n, entity in enumerate(document.entities)}.get
     syntax = [word.syntax for word in document.words]
     mentions = [mention for entity in document.entities for mention in entity.mentions]
     attributes = [mention.attributes for mention in mentions]
@@ -82,7 +89,15 @@ def to_row(document: Document) -> dict[str, Any]:
             "enhanced_relations": [each and [dep[1] for dep in each.deps] for each in syntax],
         },
         "sentences": _columns(document.sentences, Sentence._fields),
-        "entities": _columns(document.entities, _ENTITY),
+        "entities": {
+            **_columns(document.entities, _ENTITY),
+            "members": [[place(id(each)) for each in e.members] for e in document.entities],
+        },
+        "quotations": {
+            **_columns(document.quotations, _QUOTATION),
+            "speaker": [place(id(each.speaker)) for each in document.quotations],
+            "addressee": [place(id(each.addressee)) for each in document.quotations],
+        },
         "mentions": {
             "entity": [n for n, entity in enumerate(document.entities) for _ in entity.mentions],
             **_columns(mentions, _MENTION),
@@ -97,14 +112,36 @@ def to_row(document: Document) -> dict[str, Any]:
 
 def to_document(row: Row) -> Document:
     """The document that a row holds. Columns that were added to the row are ignored."""
+    entities = _entities(row["entities"], row["mentions"], row["language"])
     return Document(
         text=row["text"],
         id=row["id"],
         words=_words(row["words"]),
         sentences=tuple(map(Sentence._make, _records(row["sentences"], *Sentence._fields))),
-        entities=_entities(row["entities"], row["mentions"]),
+        entities=_with_members(entities, row["entities"].get("members")),
         language=row["language"],
         genre=row["genre"],
+        quotations=_quotations(row, entities),
+    )
+
+
+def _with_members(entities: tuple[Entity, ...], places: Any) -> tuple[Entity, ...]:
+    """The first release's rows have no members, and no quotations."""
+    return tuple(
+        replace(entity, members=tuple(entities[at] for at in own)) if own else entity
+        for entity, own in zip(entities, places or [()] * len(entities), strict=True)
+    )
+
+
+def _quotations(row: Row, entities: Sequence[Entity]) -> tuple[Quotation, ...]:
+    if not row.get("quotations"):
+        return ()
+    at = dict(enumerate(entities)).get
+    return tuple(
+        Quotation(start, end, row["text"][start:end], at(speaker), at(addressee), score)
+        for start, end, score, speaker, addressee in _records(
+            row["quotations"], *_QUOTATION, "speaker", "addressee"
+        )
     )
 
 
@@ -125,13 +162,14 @@ def _words(columns: Row) -> tuple[Word, ...]:
     )
 
 
-def _entities(entities: Row, mentions: Row) -> tuple[Entity, ...]:
+def _entities(entities: Row, mentions: Row, language: str | None) -> tuple[Entity, ...]:
+    language = base_language(language)
     members: list[list[Mention]] = [[] for _ in entities["id"]]
     for entity, words, names, values, *rest in _records(
         mentions, "entity", "words", "attribute_names", "attribute_values", *_MENTION
     ):
         attributes = None if names is None else dict(zip(names, values, strict=True))
-        fields = dict(zip(_MENTION, rest, strict=True))
+        fields: dict[str, Any] = dict(zip(_MENTION, rest, strict=True), _language=language)
         members[entity].append(Mention(words=tuple(words), attributes=attributes, **fields))
     return tuple(
         Entity(id, tuple(each), type, link)

@@ -37,6 +37,7 @@ class Window(NamedTuple):
     table: np.ndarray  # [fields of Rows, subwords]
     starts: np.ndarray  # the first subword of each word
     first_word: int
+    words: tuple[str, ...] = ()
 
     @property
     def length(self) -> int:
@@ -122,7 +123,9 @@ class Windower:
         rows.sentence[starts] = np.repeat(sentences, counts)
         rows.speaker[starts] = np.repeat(speakers, counts)
 
-        window = Window(table, starts, backlog.words)
+        window = Window(
+            table, starts, backlog.words, tuple(w for line in backlog.lines for w in line[0])
+        )
         backlog.context = history[max(0, len(history) - 3 * self._config.context) :]
         backlog.lines, backlog.used, backlog.words = [], 0, window.stop_word
         return [window]

@@ -36,6 +36,7 @@ def annotate(
     mentions: dict[Hashable, list[Mention]] = {}
     types: dict[Hashable, str] = {}
     allowance = limits.NESTING * len(words)
+    is_foreign = document.language not in (None, "en")
     for span in spans:
         indices = tuple(chain.from_iterable(span.parts))
         allowance -= indices[-1] - indices[0] + 1
@@ -49,7 +50,7 @@ def annotate(
             start, end, text, indices, span.head, sentence, None, kind, number, span.attributes
         )
         mentions.setdefault(span.label, []).append(
-            worded(mention, document) if span.parts[1:] else mention
+            worded(mention, document) if span.parts[1:] or is_foreign else mention
         )
         if span.type:
             types.setdefault(span.label, span.type)

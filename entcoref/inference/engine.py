@@ -116,7 +116,9 @@ class Engine:
         """The inverse of `widened`."""
         return _first_slots(state, like)
 
-    def encode(self, windows: Sequence[Window], scheme: int, lanes: int) -> list[Encoded]:
+    def encode(
+        self, windows: Sequence[Window], schemes: Sequence[int], lanes: int
+    ) -> list[Encoded]:
         """Start encoding windows of different documents, and return without waiting.
 
         With one lane, short windows share rows. With more, each has a row of one batch.
@@ -124,28 +126,23 @@ class Engine:
         limit = self.model.config.encoder.window
         if lanes > 1:
             places = [Place(row, 0) for row in range(len(windows))]
-            return self._encode(windows, places, scheme, lanes)
+            return self._encode(list(zip(windows, places, schemes, strict=True)), lanes)
         order = sorted(range(len(windows)), key=lambda i: -windows[i].length)
-        rows: dict[int, list[tuple[int, Place]]] = {}
+        rows: dict[int, dict[int, tuple[Window, Place, int]]] = {}
         for i, place in zip(order, _packed([windows[i].length for i in order], limit), strict=True):
-            rows.setdefault(place.row, []).append((i, Place(0, place.offset)))
+            rows.setdefault(place.row, {})[i] = windows[i], Place(0, place.offset), schemes[i]
         encoded: dict[int, Encoded] = {}
         for row in rows.values():
-            indices, places = map(list, zip(*row, strict=True))
-            done = self._encode([windows[i] for i in indices], places, scheme, 1)  # type: ignore
-            encoded.update(zip(indices, done, strict=True))  # type: ignore[arg-type]
+            encoded.update(zip(row, self._encode(list(row.values()), 1), strict=True))
         return [encoded[i] for i in range(len(windows))]
 
-    def _encode(
-        self, windows: Sequence[Window], places: Sequence[Place], scheme: int, count: int
-    ) -> list[Encoded]:
-        frozen, limit = self.weights.frozen, self.model.config.encoder.window
-        pairs = list(zip(windows, places, strict=True))
-        length = padded_length(max(place.offset + each.length for each, place in pairs), limit)
-        rows = jax.device_put(lay_out([(*pair, scheme) for pair in pairs], count, length))
-        states = self.adapt(frozen(rows), rows)
+    def _encode(self, laid: Sequence[tuple[Window, Place, int]], count: int) -> list[Encoded]:
+        limit = self.model.config.encoder.window
+        length = padded_length(max(place.offset + each.length for each, place, _ in laid), limit)
+        rows = jax.device_put(lay_out(laid, count, length))
+        states = self.adapt(self.weights.frozen(rows), rows)
         words, scores = _read_words(self._network, states, rows, limit)
-        return [Encoded(*pair, words, scores) for pair in pairs]
+        return [Encoded(window, place, words, scores) for window, place, _ in laid]
 
     def adapt(self, states: States, rows: Rows) -> States:
         """Run the layers that carry adapters."""

@@ -11,6 +11,7 @@ from entcoref.discourse.reader import Outcome
 from entcoref.encoder.windows import Window
 from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.guidance import Guide
+from entcoref.inference.language import Conventions
 from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import Spans
 
@@ -18,6 +19,7 @@ from entcoref.representation.mentions import Spans
 class Text(Protocol):
     guide: Guide | None  # with `decoding.discourse` or a cast; it then holds the text's state
     withholding: Withholding
+    conventions: Conventions
 
     def next_window(self) -> Window | None: ...
 
@@ -37,7 +39,7 @@ class Batch(Generic[T]):
 
 
 def read_windows(
-    engine: Engine, batches: Sequence[Batch[T]], scheme: int, lanes: int
+    engine: Engine, batches: Sequence[Batch[T]], lanes: int
 ) -> Iterator[tuple[T, Window, Found, Outcome | None]]:
     """Take all texts forward by one window at a time, and give what was decided in each."""
     texts = [text for batch in batches for text in batch.texts]
@@ -46,7 +48,8 @@ def read_windows(
         encoded: dict[T, Encoded] = {}
         for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
             if busy := [text for text in together if text in windows]:
-                started = engine.encode([windows[text] for text in busy], scheme, lanes)
+                schemes = [text.conventions.scheme(windows[text]) for text in busy]
+                started = engine.encode([windows[text] for text in busy], schemes, lanes)
                 encoded.update(zip(busy, started, strict=True))
         # While the device encodes these windows, the host prepares the next.
         windows = {text: window for text in windows if (window := text.next_window())}

@@ -20,7 +20,7 @@ from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
 from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.guidance import Guide
-from entcoref.inference.language import LanguageCheck
+from entcoref.inference.language import Conventions, LanguageCheck
 from entcoref.inference.proposals import propose
 from entcoref.inference.withholding import Withholding
 from entcoref.naming import worded
@@ -41,6 +41,7 @@ class Reading:
         add_zeros: bool,
         check: LanguageCheck,
         cast: Cast | None = None,
+        style: str | None = None,
     ) -> None:
         if not isinstance(source, str | Document):
             raise FormatError(f"expected a string or a Document, not {type(source).__name__}")
@@ -53,6 +54,7 @@ class Reading:
             raise FormatError(f"{document.id}: has words but no sentences; use Document.from_words")
         prose = document.source.text if isinstance(document.source, Prose) else None
         known, language = model.config.language, check(prose or document.text, document.language)
+        self.conventions = Conventions(model.config, style, document.language)
         if not document.words:  # by the model's rules unless told otherwise, as in a stream
             document = segment(replace(document, language=document.language or known))
             add_zeros = True

@@ -137,17 +137,17 @@ class Resolver:
         refuse_if_forked()
         lanes = self._lanes or (1 if jax.default_backend() == "cpu" else ACCELERATOR_LANES)
         model = self._engine.model
-        index = model.config.scheme_index(style)
-        check = LanguageCheck(model.config.language)
+        model.config.scheme_index(style)  # a mistake is told now, and not at the first text
+        check = LanguageCheck(model.config.language, model.config.languages)
         known = None if cast is None else cast_of(cast)
         readings = (
-            Reading(self._engine, text, gold_mentions, add_zeros, check, known)
+            Reading(self._engine, text, gold_mentions, add_zeros, check, known, style)
             for text in (_only(texts) if known and known.pins else texts)
         )
         return (
             document
             for cohort in _cohorts(readings, lanes)
-            for document in self._read(cohort, index, lanes, progress or int)
+            for document in self._read(cohort, lanes, progress or int)
         )
 
     def stream(
@@ -183,12 +183,12 @@ class Resolver:
         return set()
 
     def _read(
-        self, cohort: Sequence[Reading], scheme: int, lanes: int, progress: Callable[[int], object]
+        self, cohort: Sequence[Reading], lanes: int, progress: Callable[[int], object]
     ) -> Iterator[Document]:
         lanes, by_size = lanes if len(cohort) > 1 else 1, sorted(cohort, key=lambda each: each.size)
         state = None if cohort[0].guide else self._engine.initial_state(lanes)
         batches = [Batch(by_size[i : i + lanes], state) for i in range(0, len(cohort), lanes)]
-        for reading, window, found, outcome in read_windows(self._engine, batches, scheme, lanes):
+        for reading, window, found, outcome in read_windows(self._engine, batches, lanes):
             reading.record(found, outcome)
             progress(len(window.starts))
         return (reading.finish() for reading in cohort)

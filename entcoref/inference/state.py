@@ -24,8 +24,9 @@ _ADDED: dict[str, Any] = {
     "follows": False,
     "cast": None,
     "table": [],
+    "withholding": {},
+    "language": None,
 }
-_ADDED |= {"withholding": {}}
 _GZIP = b"\x1f\x8b\x08"
 
 

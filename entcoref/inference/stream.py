@@ -28,7 +28,7 @@ from entcoref.inference.bookmark import Bookmark
 from entcoref.inference.engine import Encoded, Engine, Found
 from entcoref.inference.events import Event, MentionEvent, MergeEvent, QuotationEvent
 from entcoref.inference.guidance import Guide
-from entcoref.inference.language import LanguageCheck
+from entcoref.inference.language import Conventions, LanguageCheck
 from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, dump_state, write_state
@@ -45,7 +45,8 @@ T = TypeVar("T")
 class _Arrivals:
     """A stream's text, as the window loop reads it."""
 
-    def __init__(self, engine: Engine, cast: Cast | None) -> None:
+    def __init__(self, engine: Engine, cast: Cast | None, style: str | None) -> None:
+        self.conventions = Conventions(engine.model.config, style)
         self._model, self.windows = engine.model, deque[Window]()
         self.guide, self.withholding = Guide.if_needed(engine, cast), Withholding()
 
@@ -91,12 +92,11 @@ class Stream:
             raise ModelError(f"{name} needs the whole text; only an incremental one can stream")
         if resume and not cast and resume.record["cast"] is not None:
             cast = cast_of(resume.record["cast"])
-        self._engine, self._text, self._cast = engine, _Arrivals(engine, cast), cast
+        self._engine, self._text, self._cast = engine, _Arrivals(engine, cast, style), cast
         self._table = Table()
         self._heard: Hearing | None = None  # during a turn
         self._guide = self._text.guide
         self._batch = Batch([self._text], None if self._guide else state, goes_on=True)
-        self._scheme = model.config.scheme_index(style)
         self._segmenter = Segmenter(model.config.language)
         self._windower = Windower(model.pretrained.subwords, model.config.encoder)
         self._waiting: deque[Passage] = deque()  # the sentences that no window has ended yet
@@ -142,7 +142,8 @@ class Stream:
             if each.name and (each.link or each.count > len(heard.mentions[entity]))
         }
         types = {entity: each.type for entity, each in known.items()}
-        return heard.turn(earlier + events, labels, types, self._engine.model.config.language)
+        language = self._engine.model.config.language or self._text.conventions.language
+        return heard.turn(earlier + events, labels, types, language)
 
     @_alone
     def feed(self, text: str, speaker: str | None = None) -> list[Event]:
@@ -217,7 +218,8 @@ class Stream:
         self._check_open()
         undecoded = self._undecoded and (self._undecoded[0].hex(), self._undecoded[1])
         return {
-            "style": self._engine.model.config.schemes[self._scheme],
+            "style": self._text.conventions.style,
+            "language": self._text.conventions.language,
             "segmenter": self._segmenter.state(),
             "backlog": asdict(self._windower.backlog),
             "waiting": [([word[:3] for word in each.words], each.text) for each in self._waiting],
@@ -249,8 +251,10 @@ class Stream:
         self._table = Table.from_json(record["table"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
-            raise StreamError(f"{path} was made with the style {record['style']}, not {style}")
-        self._scheme = model.config.scheme_index(record["style"])
+            made = f"the style {record['style']}" if record["style"] else "its language's style"
+            raise StreamError(f"{path} was made with {made}, not {style}")
+        conventions = self._text.conventions = Conventions(model.config, record["style"])
+        conventions.language = conventions.language or record["language"]
         self._segmenter = Segmenter.from_state(record["segmenter"])
         self._windower.backlog = Backlog(**record["backlog"])
         for words, text in record["waiting"]:
@@ -283,10 +287,10 @@ class Stream:
         return events
 
     def _decide(self, windows: Sequence[Window]) -> list[Event]:
-        if windows:
+        if windows and self._engine.model.config.language:
             self._check_language(" ".join(passage.text for passage in self._waiting))
         self._text.windows.extend(windows)
-        decided = read_windows(self._engine, [self._batch], self._scheme, 1)
+        decided = read_windows(self._engine, [self._batch], 1)
         return [event for each in decided for event in self._events(*each[1:])]
 
     def _events(self, window: Window, found: Found, outcome: Outcome | None) -> Iterator[Event]:
@@ -310,7 +314,7 @@ class Stream:
             form = Form(" ".join(text.split()), KINDS[kind], NUMBERS[number], score)
             if self._heard and not zero:
                 self._heard.add_mention(entity, word, words[last][0], words[head][0], form)
-            self._table.add(entity, replace(form), TYPES[type])
+            self._table.add(entity, replace(form), TYPES[type], self._text.conventions.language)
             known = self._known(entity, links)
             yield MentionEvent(
                 entity, start, end, text, score, known.name, known.type, form.kind, known.link

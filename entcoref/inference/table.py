@@ -7,7 +7,7 @@ from typing import Any
 
 from entcoref import naming
 from entcoref.document import Entity, Kind, Mention, Number
-from entcoref.lexicon.pronouns import GENDERS, spelling
+from entcoref.lexicon.pronouns import pronouns_of, spelling
 
 ARTICLES = frozenset({"the", "a", "an"})
 MOST_FORMS = 6
@@ -88,14 +88,15 @@ class Row:
 class Table(dict[int, Row]):
     """By entity. The one that was mentioned last comes last."""
 
-    def add(self, entity: int, form: Form, type: str) -> Row:
+    def add(self, entity: int, form: Form, type: str, language: str | None = None) -> Row:
+        gender = pronouns_of(language).genders.get(spelling(form.text))
         row = self[entity] = self.pop(entity) if entity in self else Row()
-        describes = form.kind in ("name", "nominal") and spelling(form.text) not in GENDERS
+        describes = form.kind in ("name", "nominal") and not gender
         row.count += 1
         row.types[type] = row.types.get(type, 0) + 1 + describes
         if describes and len(form.text) <= LONGEST_FORM:
             row.call(form)
-        elif gender := GENDERS.get(spelling(form.text)):
+        elif gender:
             row.genders[gender] = row.genders.get(gender, 0) + 1
         return row
 

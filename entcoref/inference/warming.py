@@ -16,7 +16,7 @@ def warm_up(engine: Engine) -> None:
     limit = config.encoder.window
     lengths = {padded_length(length, limit) for length in range(1, limit + 1)}
     for length in sorted({*lengths, min(HALF_ROW, limit)}):
-        (encoded,) = engine.encode([_window(length)], 0, 1)
+        (encoded,) = engine.encode([_window(length)], [0], 1)
         encoded.scores()
     ways = {config.decoding.discourse}
     for count in sorted({padded_count(count) for count in range(limit + 1)}):

@@ -20,6 +20,7 @@ _PLAIN = str.maketrans(
 )
 _TREEBANK_ESCAPES = {
     "''": '"',
+    ",,": '"',  # Dutch and German print, typed
     "-LRB-": "(",
     "-RRB-": ")",
     "-LSB-": "[",

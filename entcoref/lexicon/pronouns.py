@@ -1,8 +1,9 @@
 """The personal pronouns that we know by their spelling."""
 
-from typing import Literal, get_args
+from functools import cache
+from typing import Literal, NamedTuple, get_args
 
-from entcoref.lexicon import listed
+from entcoref.lexicon import lexicons, listed
 from entcoref.lexicon.normal import normal_form
 
 Gender = Literal["masculine", "feminine", "neuter"]
@@ -12,13 +13,40 @@ HE, SHE, IT, THEY, SPEAKER, ADDRESSEE, WE = (  # English alone
     for key in ("masculine", "feminine", "inanimate", "they", "speaker", "addressee", "we")
 )
 
-INANIMATE = listed("inanimate")
-GENDERS: dict[str, Gender] = {word: each for each in get_args(Gender) for word in listed(each)}
-GENDERS.update((word, "neuter") for word in INANIMATE)
-PARTICIPANTS = listed("speaker", "addressee", "we", "participants")
-# French *il* and Russian *она* are also said of things, so their gender shows no animacy.
-ANIMATE = PARTICIPANTS | {*HE, *SHE} | listed("animate")
-PRONOUNS = GENDERS.keys() | ANIMATE | listed("they", "pronouns")
+
+class Pronouns(NamedTuple):
+    all: frozenset[str]
+    genders: dict[str, Gender]
+    animate: frozenset[str]
+    inanimate: frozenset[str]
+
+
+@cache
+def pronouns_of(language: str | None) -> Pronouns:
+    """A language's own pronouns, and those of the others, in which a text may quote.
+
+    A doubtful one counts only in its own: *hun* is Norwegian *she*, Dutch *their*, English slang.
+    """
+
+    def words(*keys: str) -> frozenset[str]:
+        lists = (
+            listed(*keys, language=code) - listed("doubtful_pronouns", language=code)
+            for code in lexicons()
+        )
+        return listed(*keys, language=language or "").union(*(each - own for each in lists))
+
+    own = listed(*_KEYS, language=language) if language not in (None, "en") else frozenset()
+    genders: dict[str, Gender] = {word: each for each in get_args(Gender) for word in words(each)}
+    genders.update((word, "neuter") for word in words("inanimate"))
+    # French *il* and Russian *она* are also said of things, so their gender shows no animacy.
+    animate = words(*_PARTICIPANTS, "animate") | {*HE, *SHE} - own
+    return Pronouns(words(*_KEYS), genders, animate, words("inanimate"))
+
+
+_PARTICIPANTS = "speaker", "addressee", "we", "participants"
+_KEYS = *get_args(Gender), *_PARTICIPANTS, "animate", "inanimate", "they", "pronouns"
+PRONOUNS, GENDERS, ANIMATE, INANIMATE = pronouns_of(None)
+PARTICIPANTS = listed(*_PARTICIPANTS) & PRONOUNS
 
 
 def spelling(word: str) -> str:

@@ -19,6 +19,8 @@ class ModelConfig:
     schemes: tuple[str, ...] = (NEUTRAL,)
     scheme: str = NEUTRAL
     language: str | None = None
+    # Of a model for several languages: the scheme that each gets, where no style is asked for.
+    languages: dict[str, str] = field(default_factory=dict)
 
     def scheme_index(self, scheme: str | None) -> int:
         """The row of an annotation scheme's embedding; None is the model's default."""

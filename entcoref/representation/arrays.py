@@ -8,7 +8,9 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
-R, S, T = TypeVar("R"), TypeVar("S"), TypeVar("T")
+R = TypeVar("R")
+S = TypeVar("S")
+T = TypeVar("T")
 # One value for each mention: NumPy's arrays on the host, and JAX's under jit.
 Ints = Int[Any, "*mentions"]
 Floats = Float[Any, "*mentions"]

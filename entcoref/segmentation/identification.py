@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 
 from entcoref.lexicon import lexicons, listed
 from entcoref.lexicon.normal import normal_form
@@ -17,9 +18,11 @@ _LEAD = 4  # how many times more words must speak for English than against it, o
 
 _SCRIPTS = {code: listed("scripts", language=code) for code in lexicons()}
 _KNOWN = {code: listed("commonest", "function_words", language=code) for code in lexicons()}
+_PRONOUNS = "masculine", "feminine", "inanimate", "speaker", "addressee", "participants", "pronouns"
+_HINTS = {code: _KNOWN[code] | listed("homographs", *_PRONOUNS, language=code) for code in _KNOWN}
 _QUOTATION = re.compile(r'(?<!\S)"[^"]{1,200}"|(?<!\S)\'[^\s].{0,200}?\'(?!\w)')
 _PARTICLES = re.compile(r"(?<!\S)([A-Z]\S*)(?: [a-z]{1,3}){1,2}(?= [A-Z])")  # Oscar de la Renta
-_WORD = re.compile(r"[(¿¡«\"]?([^\s.,;:!?)»\"]+)[.,;:!?)»\"]*")
+_WORD = re.compile(r"[(¿¡«»\"—–]{0,2}([^\s.,;:!?)«»\"—]+)[.,;:!?)«»\"—]*")
 
 
 def identify(text: str) -> str | None:
@@ -45,6 +48,23 @@ def identify(text: str) -> str | None:
     return (codes[0] if len(codes) == 1 else _commonest(words, codes)) or OTHER
 
 
+def likeliest(text: str, expected: Collection[str] = ()) -> str | None:
+    """A guess for a text that is too short for `identify`. Pronouns and letters count too.
+
+    Only an `expected` language wins a tie.
+    """
+    sample = normal_form(text[:PREFIX])
+    words, letters = _words(sample), set(sample.lower())
+    votes = {
+        code: sum(words[word] for word in _HINTS[code] & words.keys())
+        + len(letters.intersection(lists.get("letters", "")))
+        for code, lists in lexicons().items()
+    }
+    best = [code for code in votes if 0 < votes[code] == max(votes.values())]
+    best = [code for code in best if code in expected] if best[1:] else best
+    return best[0] if len(best) == 1 else None
+
+
 def _words(text: str) -> Counter[str]:
     """Only a sentence's first word is lowered: elsewhere *Des* and *Los* are parts of names."""
     words: Counter[str] = Counter()
@@ -52,7 +72,7 @@ def _words(text: str) -> Counter[str]:
     for run in text.split():
         word = found[1] if (found := _WORD.fullmatch(run)) else run
         words[word.lower() if opens and not word[1:].isupper() else word] += 1
-        opens = run[-1] in ".!?"
+        opens = run.rstrip('"«»')[-1:] in ".!?" or (opens and not found)
     return words
 
 

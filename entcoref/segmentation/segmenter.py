@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from entcoref.document import Document, Sentence, Word
 from entcoref.errors import FormatError, StreamError
+from entcoref.lexicon import listed
 from entcoref.lexicon.normal import INVISIBLE
 from entcoref.segmentation import sentences, turns, typesetting
 from entcoref.segmentation.languages import base_language, guess_language
@@ -195,7 +196,7 @@ class Segmenter:
         runs = self._runs
         if self._ending:
             if not sentences.is_punctuation(run):
-                if sentences.starts_sentence(run, self._ending, runs[0]):
+                if self._starts_sentence(run, self._ending):
                     passages += self._give(self._stop)
                 self._ending = None
             elif run[0] in ",;:":
@@ -206,10 +207,26 @@ class Segmenter:
         self._starts.append(start)
         if run.rstrip("*_").endswith((":", ">")):
             passages += self._begin_turn()
-        if sentences.may_end_sentence(run) and (ending := sentences.ending_of(run, len(runs) == 1)):
+        may_end = sentences.may_end_sentence(run) and not self._ends_in_ordinal()
+        if may_end and (ending := sentences.ending_of(run, len(runs) == 1)):
             self._ending, self._stop = ending, len(runs)
         if len(runs) >= MAX_WORDS or start + len(run) - self._starts[0] > MAX_SENTENCE:
             passages += self._give(len(runs))
+
+    def _starts_sentence(self, run: str, ending: Ending) -> bool:
+        may_be_clipped = ending is not Ending.ABBREVIATION and ("'" in run[:3] or "’" in run[:3])
+        if may_be_clipped and sentences.is_clipped(run, self._language_of(self._runs)):
+            return True
+        return sentences.starts_sentence(run, ending, self._runs[0])
+
+    def _ends_in_ordinal(self) -> bool:
+        if not sentences.may_be_ordinal(self._runs):
+            return False
+        language = self._language_of(self._runs)
+        return self._runs[-2].lower() in listed("before_ordinals", language=language)
+
+    def _language_of(self, runs: list[str]) -> str:
+        return self.language or guess_language(runs, self._guess) or "en"
 
     def _begin_turn(self) -> list[Passage]:
         """Begin a paragraph at this line, if all of it so far is a speaker's label."""

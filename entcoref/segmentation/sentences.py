@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 
+from entcoref.lexicon import listed
 from entcoref.lexicon.normal import normal_form
 from entcoref.segmentation.abbreviations import is_abbreviation, never_ends_sentence
 from entcoref.segmentation.languages import is_function_word
@@ -18,7 +19,7 @@ class Ending(Enum):
 
 
 _STOPS = ".!?。！？؟।۔։።"
-_CLOSERS = "\"')]}»«›」』）》*_"
+_CLOSERS = "\"')]}»«›‹」』）》*_"
 _OPENERS = "([{«‹¿¡「『（《-–—*#•>"
 _REACH = 80  # the characters of a run that are looked at
 
@@ -28,6 +29,7 @@ may_end_sentence = re.compile(f"[{_STOPS}…]").search
 _CITATIONS = re.compile(r"(?:\[\d+\])+$")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _FIRST_WORD = re.compile(r"([^\W_]+)(\.?)")
+ORDINAL = re.compile(r"\d{1,3}\.")
 _LIST_NUMBER = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*|[IVX]{1,4})\.")
 
 
@@ -46,6 +48,12 @@ def ending_of(run: str, opens_sentence: bool) -> Ending | None:
         if word in ("No", "no", "Jan", "Mar", "art", "Art", "vol", "fig"):
             return Ending.NUMBER_SIGN
     return Ending.STOP
+
+
+def may_be_ordinal(runs: list[str]) -> bool:
+    """Whether these end as in *am 3.*, where some language writes an ordinal so."""
+    before = runs[-2].lower() if runs[1:] else ""
+    return before in listed("before_ordinals") and bool(ORDINAL.fullmatch(runs[-1]))
 
 
 def is_punctuation(run: str) -> bool:
@@ -69,9 +77,17 @@ def starts_sentence(run: str, ending: Ending, first_run: str) -> bool:
     word, full_stop = found.groups()
     if ending is Ending.ABBREVIATION:
         return word[0].isupper() and not full_stop and is_function_word(word)
+    if ending is Ending.TRAILING and word in listed("after_quotations"):
+        return False
     if word[0].islower():  # only from a writer who does not use capitals
         return ending is Ending.STOP and first_run[0].islower()
     return not (ending is Ending.NUMBER_SIGN and word[0].isdigit())
+
+
+def is_clipped(run: str, language: str | None) -> bool:
+    """Whether this is a word such as Dutch *'s*, which begins a sentence without a capital."""
+    word = _head(run).lstrip('"«»(,').partition("-")[0]
+    return word in listed("clipped_words", language=language or "")
 
 
 def surely_starts_sentence(unfinished: str, ending: Ending | None) -> bool:

@@ -6,9 +6,11 @@ from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from entcoref.document import Word
+from entcoref.lexicon import lexicons, listed
 from entcoref.lexicon.normal import normal_form, outline
 from entcoref.segmentation.abbreviations import is_abbreviation
 from entcoref.segmentation.languages import OTHER, is_function_word
+from entcoref.segmentation.sentences import ORDINAL
 
 Piece = tuple[str, int, int]  # a word's text, and its start and end in the run
 Part = tuple[str | None, int, int]  # the same in an outline; None is "spelt as in the text"
@@ -18,7 +20,7 @@ _LETTER = rf"[^\W{_HAN}\u3040-\u30ff]"
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)[^<>"\u2010-\u2027\u3000-\u9fff]*[\w/]
     | \w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}})+
-    | -[LR][RSC]B-
+    | -[LR][RSC]B- | ^,,(?=\w|'\w)
     | ^'(?i:s|re|ve|ll|d|m)(?![\w'])
     | (?P<word>
         (?:[#@](?=[A-Za-z]))? {_LETTER}+
@@ -33,7 +35,7 @@ _TOKEN = re.compile(
 # Korean writes a word in Chinese characters; Chinese and Japanese get a word for each of them.
 _KOREAN_TOKEN = re.compile(_TOKEN.pattern.replace(_LETTER, r"\w"), _TOKEN.flags)
 _SIMPLE = re.compile("([A-Za-z]+)([,;:]?)")
-_LANGUAGES = ("en", "fr", "es", "ko")
+_CLIPPED = re.compile(r"(?<!\w)('[a-z])(?:-\w+|(?!\w))")
 
 _ENGLISH_CLITIC = re.compile(r"(?:n't|'(?:s|re|ve|ll|d|m))(?=(?:'(?:ve|ll|d))?$)", re.IGNORECASE)
 _ENGLISH_FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "outta": 3, "lemme": 3}
@@ -81,7 +83,7 @@ _LONGEST_WORD = 64  # anything longer is a code or an address, with no grammar i
 
 def split_sentence(runs: list[str], starts: list[int], language: str) -> list[Word]:
     """The words of a sentence whose runs begin at `starts`. Together they cover every run."""
-    language = language if language in _LANGUAGES else OTHER
+    language = language if language in lexicons() else OTHER
     is_short = max(map(len, runs)) <= _LONGEST_WORD
     pieces = list(map(_remembering(language) if is_short else partial(_split, language), runs))
     if language in _CONTRACTIONS:
@@ -90,6 +92,10 @@ def split_sentence(runs: list[str], starts: list[int], language: str) -> list[Wo
         for at, run in enumerate(runs):
             if run.lower() == "des" and (at == 0 or _precedes_article(runs[at - 1])):
                 pieces[at] = ((run, 0, 3),)
+    if listed("before_ordinals", language=language):  # a stop inside the sentence is the number's
+        for at, (run, following) in enumerate(pairwise(runs)):
+            if ORDINAL.fullmatch(run) and following[0].isalpha():
+                pieces[at] = ((run, 0, len(run)),)
     new = tuple.__new__  # twice as fast as calling Word, and most of the time goes here
     return [
         new(Word, (text, start + first, start + stop, False, None, None))
@@ -118,11 +124,13 @@ def _split(language: str, run: str, opens_sentence: bool = False) -> tuple[Piece
 
 def _parts(plain: str, language: str, opens_sentence: bool) -> Iterator[Part]:
     pattern = _KOREAN_TOKEN if language == "ko" else _TOKEN
-    at = 0
+    at, clipped = 0, listed("clipped_words", language=language)
     while token := pattern.match(plain, at):
         start, at = token.span()
         word = token["word"]
-        if not word or len(word) > _LONGEST_WORD:
+        if clipped and (found := _CLIPPED.match(plain, start)) and found[1] in clipped:
+            yield None, start, (at := found.end())
+        elif not word or len(word) > _LONGEST_WORD:
             yield None, start, at
         elif _owns(word, plain[at : at + 3], language):
             at += 1

@@ -29,6 +29,7 @@ class CorpusConfig:
     head_words: tuple[str, ...] = ()
     counterfactuals: float = setting(0.0, 0)
     genres: tuple[str, ...] = ()
+    teacher_words: int = setting(0, 0)
 
 
 @renamed(style="scheme", thin="drop_rare_entities")

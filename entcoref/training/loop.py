@@ -57,9 +57,10 @@ class Run:
             with self._lock():  # to refuse before the corpora are read; `train` holds it
                 pass
         self._protect_model()
-        self.sources = open_sources(config.data, data)
+        self.sources = open_sources(config.data, data, config.train.cache_folder)
         self.dev = dev_documents(config.data, data, self.sources)
-        self.model = first_model(config, [source.scheme for source in self.sources])
+        languages = [source.document(0).language for source in self.sources]
+        self.model = first_model(config, [source.scheme for source in self.sources], languages)
         self._corpora = {source.name: source.words for source in self.sources}
         self._load()
         encoder, capacity = config.encoder, config.train.cache_gb * 1e9

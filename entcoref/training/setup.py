@@ -17,12 +17,15 @@ from entcoref.model.config import ModelConfig
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.registry import ARCHITECTURES, find
 from entcoref.model.storage import Model, load_model
+from entcoref.segmentation.languages import base_language
 from entcoref.settings import suggest
 from entcoref.training.config import RunConfig
 
 
-def first_model(config: RunConfig, schemes: Sequence[str]) -> Model:
-    """Fresh weights, or those of `train.init`. `schemes` are those of the training corpora."""
+def first_model(
+    config: RunConfig, schemes: Sequence[str], languages: Sequence[str | None] = ()
+) -> Model:
+    """Fresh weights, or those of `train.init`. The lists have an item for each corpus."""
     model = config.model
     if (model.architecture, model.detector) == ("entity-gru", "head") and model.options:
         raise ConfigError(f"model.options.{min(model.options)}: entity-gru has no options")
@@ -45,7 +48,14 @@ def first_model(config: RunConfig, schemes: Sequence[str]) -> Model:
             "train.carry reads pieces one after another: use train.accumulate, not pieces"
         )
     language = config.data.language or (start.config.language if start else None)
-    stored = ModelConfig(pretrained.config, config.model, config.decoding, known, scheme, language)
+    suited: dict[str, str] = {}  # the scheme of each language's first corpus
+    for tag, each in zip(languages, schemes, strict=False):
+        if code := base_language(tag):
+            suited.setdefault(code, each)
+    if len(suited) < 2 or language or config.data.scheme:
+        suited = {}
+    tables = pretrained.config, config.model, config.decoding
+    stored = ModelConfig(*tables, known, scheme, language, suited)
     if start is None:
         network = Network(config.model, pretrained, nnx.Rngs(config.seed))
         return Model(stored, pretrained, jax.device_get(network))

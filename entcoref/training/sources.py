@@ -98,7 +98,7 @@ class Source:
         return self._prepared[index, swapped, speakers]
 
 
-def open_sources(config: DataConfig, data: str) -> list[Source]:
+def open_sources(config: DataConfig, data: str, cache: str | None = None) -> list[Source]:
     """The training corpora: those that the config names, or else all that `data` holds."""
     available = [name for name, splits in find_corpora(data).items() if "train" in splits]
     if not available:
@@ -114,7 +114,7 @@ def open_sources(config: DataConfig, data: str) -> list[Source]:
         _from_dataset(name, config, load_corpus(name, data, lenient=config.lenient)["train"])
         for name in names
     ]
-    sources += [_from_teacher(Path(data, text), config) for text in config.teacher_texts]
+    sources += [_from_teacher(Path(data, text), config, cache) for text in config.teacher_texts]
     sources += [_from_templates(config)] if config.templates else []
     sources += [source.excerpts() for source in sources if source.config.excerpts]
     sources += [
@@ -185,20 +185,12 @@ def _from_templates(config: DataConfig) -> Source:
     return Source(TEMPLATES, settings, documents.__getitem__, len(documents), words, True)
 
 
-def _from_teacher(path: Path, config: DataConfig) -> Source:
-    """Distillation: a text that another model annotates, in stretches of a few pages."""
-    from entcoref.formats import read
-    from entcoref.inference.resolver import load
-    from entcoref.segmentation.segmenter import segment
+def _from_teacher(path: Path, config: DataConfig, cache: str | None) -> Source:
+    from entcoref.training.distillation import annotated
 
     if config.teacher is None:
         raise ConfigError("data.teacher_texts needs a data.teacher")
-    stretches = []
-    for text in map(segment, read(path)):
-        starts = [text.words[each.first].start for each in text.sentences[::120]]
-        stretches += [text.text[a:b] for a, b in zip(starts, [*starts[1:], None], strict=True)]
-    log.info("%s annotates %s", config.teacher, path.name)
-    documents = list(load(config.teacher).pipe(stretches))
-    words = sum(len(document.words) for document in documents)
     settings = config.corpus.get(path.stem, CorpusConfig())
+    documents = annotated(path, config.teacher, settings.teacher_words, cache)
+    words = sum(len(document.words) for document in documents)
     return Source(path.stem, settings, documents.__getitem__, len(documents), words, True)

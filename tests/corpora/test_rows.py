@@ -4,6 +4,7 @@ import datasets
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from entcoref import Quotation
 from entcoref.corpora import features, to_document, to_row
 from entcoref.document import Document, Entity, Mention, Sentence, Syntax, Word
 
@@ -59,3 +60,19 @@ def test_map_can_rewrite_documents():
     mapped = dataset(plain).map(annotate, features=features())
     assert mapped[0]["mentions"]["text"] == ["Ada", "her"]
     assert to_document(mapped[0]) == annotated
+
+
+def test_a_row_keeps_members_and_quotations_and_an_older_row_still_opens(bracketed):
+    plain = bracketed('[t Tom ] told [a Ann ] " Go " . [b They ] left .')
+    tom, ann, both = plain.entities
+    said = Quotation(13, 19, '" Go "', tom, None, 0.5)
+    whole = replace(
+        plain, entities=(tom, ann, replace(both, members=(tom, ann))), quotations=[said]
+    )
+    (row,) = datasets.Dataset.from_list([to_row(whole)], features=features())
+    back = to_document(row)
+    assert back.quotations == (said,)
+    assert back.quotations[0].speaker is back.entities[0]
+    assert [each.name for each in back.entities[2].members] == ["Tom", "Ann"]
+    del row["quotations"], row["entities"]["members"]
+    assert to_document(row) == plain

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 import entcoref
 from entcoref import Document
+from entcoref.discourse.ledger import BATCH
 from entcoref.errors import ConfigError, StreamError
+from entcoref.inference import guidance
 from entcoref.inference.guidance import Guide
 
 TEXT = 2 * (
@@ -141,3 +143,18 @@ def test_doubt_about_a_names_head_does_not_lose_the_name(resolver):
     scores = np.log([[0.3 / 0.7], [0.4 / 0.6], [0.4 / 0.6], [0.4 / 0.6]])
     chances = 1 / (1 + np.exp(-guide.pooled(scores)[:, 0]))
     assert chances == pytest.approx([0.3, 0.7, 0.4, 0.4])
+
+
+def test_a_memory_that_widens_decides_as_a_wide_one_does(model_folder, monkeypatch, assert_same):
+    """In a resumed stream too, on either side of the change."""
+    resolver = entcoref.load(model_folder, precision="f32", discourse=True, slots=32)
+    monkeypatch.setattr(guidance, "FEW", 28)
+    widened, whole = resolver(TEXT), resolver.stream()
+    assert len(widened.entities) > 28 - BATCH
+    live, events = resolver.stream(), []
+    for line in TEXT.splitlines(keepends=True):
+        events += live.feed(line)
+        live = resolver.stream(resume=live.dumps())
+    assert events + live.close() == whole.feed(TEXT) + whole.close()
+    monkeypatch.setattr(guidance, "FEW", 32)
+    assert_same([widened], [resolver(TEXT)])

@@ -7,10 +7,12 @@ import pytest
 
 import entcoref
 from entcoref.errors import ConfigError, TrainingError
+from entcoref.inference.resolver import Resolver
 from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.network import named_arrays
 from entcoref.training import loop
 from entcoref.training.config import DataConfig, read_config, run_config
+from entcoref.training.distillation import annotated
 from entcoref.training.sources import open_sources
 
 
@@ -193,6 +195,23 @@ def test_a_teacher_annotates_all_of_a_plain_text(corpus_folder, model_folder, tm
     taught = open_sources(config, str(corpus_folder))[-1]
     assert (taught.name, taught.count, taught.words) == ("book", 2, 12 * 70)
     assert [m.text for m in taught.document(1).entities[0].mentions[:2]] == ["Ada", "her"]
+
+
+def test_a_teachers_annotations_of_a_folder_are_sampled_and_kept(
+    model_folder, tmp_path, monkeypatch
+):
+    (tmp_path / "books").mkdir()
+    (tmp_path / "books/key.json").write_text("no text")
+    for name in "Ada", "Mary", "Tom":
+        (tmp_path / f"books/{name}.txt").write_text(f"{name} mended the boat. " * 5)
+    asked = tmp_path / "books", str(model_folder), 30, str(tmp_path / "cache")
+    first = annotated(*asked)
+    assert len(first) == 2  # of twenty words each
+    assert all(each.chains for each in first)
+    monkeypatch.delattr(Resolver, "pipe")
+    assert annotated(*asked) == first
+    with pytest.raises(TrainingError, match="holds no text"):
+        annotated(tmp_path / "cache", *asked[1:])
 
 
 @pytest.mark.slow

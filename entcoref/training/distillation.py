@@ -1,0 +1,68 @@
+"""Distillation: raw text that a teacher annotates, in stretches of a few pages."""
+
+import hashlib
+import json
+import logging
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from entcoref.document import Document
+from entcoref.errors import TrainingError
+from entcoref.files import replacing
+from entcoref.formats import format_of, read
+from entcoref.inference.resolver import load
+from entcoref.progress import progress_bar
+from entcoref.segmentation.segmenter import segment
+
+log = logging.getLogger(__name__)
+STRETCH = 120  # sentences
+RAW = ("text", "markdown")  # the formats that are read from a folder
+
+
+def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[Document]:
+    """A file, or a folder's texts, with the teacher's chains. `words` is a budget, or 0 for all.
+
+    The annotations are kept below `cache`, so that other students and a resumed run share them.
+    """
+    stretches = _sample(list(_stretches(path)), words)
+    if not stretches:
+        raise TrainingError(f"{path} holds no text for the teacher")
+    resolver = load(teacher)
+    if cache is None:
+        log.info("%s annotates %s", teacher, path.name)
+        return list(resolver.pipe(stretches))
+    folder = Path(cache, f"labels-{resolver._engine.model.fingerprint[:16]}")
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {
+        text: folder / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.json"
+        for text in stretches
+    }
+    if missing := [text for text, file in files.items() if not file.exists()]:
+        with progress_bar(f"{teacher} annotates {path.name}", len(missing)) as advance:
+            for document in resolver.pipe(missing):
+                with replacing(files[document.text]) as scratch:
+                    scratch.write_text(json.dumps(document.to_dict()), encoding="utf-8")
+                advance(1)
+    return [Document.from_dict(json.loads(files[text].read_bytes())) for text in stretches]
+
+
+def _stretches(path: Path) -> Iterator[str]:
+    inside = sorted(each for each in path.glob("*") if format_of(each.name) in RAW)
+    for file in inside if path.is_dir() else [path]:
+        for text in map(segment, read(file)):
+            starts = [text.words[each.first].start for each in text.sentences[::STRETCH]]
+            yield from (text.text[a:b] for a, b in zip(starts, [*starts[1:], None], strict=False))
+
+
+def _sample(stretches: list[str], words: int) -> list[str]:
+    """A larger budget takes the same stretches and more, whatever the run's seed."""
+    if not words:
+        return stretches
+    chosen = []
+    for stretch in random.Random(0).sample(stretches, len(stretches)):
+        if words <= 0:
+            break
+        chosen.append(stretch)
+        words -= len(stretch.split())
+    return chosen
