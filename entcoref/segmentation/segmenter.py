@@ -208,7 +208,9 @@ class Segmenter:
         if run.rstrip("*_").endswith((":", ">")):
             passages += self._begin_turn()
         may_end = sentences.may_end_sentence(run) and not self._ends_in_ordinal()
-        if may_end and (ending := sentences.ending_of(run, len(runs) == 1)):
+        if may_end and (
+            ending := sentences.ending_of(run, len(runs) == 1, lambda: self._language_of(runs))
+        ):
             self._ending, self._stop = ending, len(runs)
         if len(runs) >= MAX_WORDS or start + len(run) - self._starts[0] > MAX_SENTENCE:
             passages += self._give(len(runs))

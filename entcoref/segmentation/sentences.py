@@ -1,6 +1,7 @@
 """Where a sentence ends, judged from the runs of non-space characters on each side of the gap."""
 
 import re
+from collections.abc import Callable
 from enum import Enum, auto
 
 from entcoref.lexicon import listed
@@ -33,7 +34,7 @@ ORDINAL = re.compile(r"\d{1,3}\.")
 _LIST_NUMBER = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*|[IVX]{1,4})\.")
 
 
-def ending_of(run: str, opens_sentence: bool) -> Ending | None:
+def ending_of(run: str, opens_sentence: bool, language: Callable[[], str]) -> Ending | None:
     """How this run ends, or None if no sentence can end with it."""
     text = _CITATIONS.sub("", normal_form(run)[-_REACH:])
     bare = text.rstrip(_CLOSERS)
@@ -43,7 +44,7 @@ def ending_of(run: str, opens_sentence: bool) -> Ending | None:
         return Ending.TRAILING
     if bare[-1] == "." and (last := _LAST_WORD.search(bare[:-1])):
         word = last[0].strip("_")
-        if is_abbreviation(word):
+        if is_abbreviation(word, language):
             return None if never_ends_sentence(word) else Ending.ABBREVIATION
         if word in ("No", "no", "Jan", "Mar", "art", "Art", "vol", "fig"):
             return Ending.NUMBER_SIGN

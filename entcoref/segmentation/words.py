@@ -146,7 +146,9 @@ def _owns(word: str, following: str, language: str) -> bool:
     """Whether the next character is part of the word: *Mr.*, and *4%* in two of the corpora."""
     if following.startswith("%"):
         return language in ("es", "ko") and word[-1].isdigit()
-    return following.startswith(".") and following != "..." and is_abbreviation(word)
+    return (
+        following.startswith(".") and following != "..." and is_abbreviation(word, lambda: language)
+    )
 
 
 def _precedes_article(run: str) -> bool:

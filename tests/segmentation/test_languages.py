@@ -16,6 +16,13 @@ TEXTS = [
     ("nl", "‘Nee,’ zei dhr. Vos. ’t Was laat.", "‘ Nee , ’ zei dhr. Vos .|’t Was laat ."),
     ("nl", ",,Ik ga naar 's-Hertogenbosch.''", ",, Ik ga naar 's-Hertogenbosch . ''"),
     ("de", "»Nein.« Er kam am 3. Mai. ›Ja.‹ Gut.", "» Nein . «|Er kam am 3. Mai .|› Ja . ‹|Gut ."),
+    ("no", "Hun gikk ikke av. Ola ble.", "Hun gikk ikke av .|Ola ble ."),
+    ("nl", "Hij wist het al. Vos niet.", "Hij wist het al .|Vos niet ."),
+    (
+        "en",
+        "See Roy et al. Ward ran the mill. Bo left.",
+        "See Roy et al. Ward ran the mill .|Bo left .",
+    ),
     ("ko", "“정말?” 하고 물었다. 그는 웃었다.", "“ 정말 ? ” 하고 물었다 .|그는 웃었다 ."),
     ("en", "I am 3. She is the one. 'Tis so.", "I am 3 .|She is the one .|' Tis so ."),
 ]
