@@ -76,6 +76,10 @@ class Evidence:
         wording, form = self._wording, pronoun.form
         if form == "it":
             return wording.usual_form(pronoun) in ("he", "she") and _is_person(pronoun)
+        if form == "they":  # after *Tom Roy, 41, and his wife*, a model may take Tom for the two
+            alone = label.is_name and label.plural is False and "and" not in label.words
+            at = label.indices[0] if alone and label.indices else None
+            return at is not None and _is_person(pronoun) and self._is_joined(at)
         if form not in ("he", "she"):
             return False
         # Only these types, since a model that never saw any gives them at random.
@@ -85,6 +89,12 @@ class Evidence:
         stated = _stated_form(label.words[0] if label.is_name else label.head, label.is_name)
         usual = wording.usual_form(pronoun)
         return (stated or (usual if usual in ("he", "she") else form)) != form
+
+    def _is_joined(self, at: int) -> bool:
+        """Whether *and* and another person follow the name that begins here."""
+        wording = self._wording
+        later = wording.references_in(range(at + 1, wording.sentence(at).stop))
+        return any(wording.before(e.at)[-1:] == ["and"] and wording.is_animate(e) for e in later)
 
     def _before(self, reference: Reference, sentences: int) -> range:
         first = max(self._wording.sentence_number(reference.at) - sentences, 0)

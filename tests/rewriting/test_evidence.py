@@ -48,10 +48,11 @@ def test_the_name_is_the_fullest_that_sure_links_lead_to(annotated, marked, expe
         ("{My aunt}1 came. {He}1 sat.", "person"),
         ("{The twins}1p came. {He}1 sat.", "person"),
         ("{Ida Roy, who is 41, and her son}1np came. {They}1 sat.", "person"),
+        ("{Ida Roy}1ns, 41, and {Ben}2n came. {They}1 sat.", "person"),
     ],
 )
 def test_a_pronoun_that_disagrees_with_its_noun_stays(annotated, marked, type):
-    assert names(annotated(marked, types={1: type})) == []
+    assert names(annotated(marked, types={1: type, 2: type})) == []
 
 
 def test_he_stays_in_a_chain_of_she(annotated):

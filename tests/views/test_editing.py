@@ -2,9 +2,12 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+import entcoref
+from entcoref.cli import main
 from entcoref.views.page import write_page
 
 STORY = (
@@ -69,6 +72,21 @@ def test_edits_outlive_a_reload_and_are_saved_as_a_cast(browser, story):
     browser.press("Control+z", "u", "u")
     browser.reload()
     assert labels(browser) == "010122010"
+
+
+def test_a_saved_cast_decides_the_next_run(browser, story, note_model, tmp_path, monkeypatch):
+    browser.open(write_page, [story])
+    click_mention(browser, 7)
+    browser.press("m", *"addie", "Enter")
+    monkeypatch.chdir(tmp_path)
+    Path("cast.jsonl").write_bytes(browser.download("#save"))
+    Path("a.txt").write_text(story.text, encoding="utf-8")
+    command = "resolve", "a.txt", "--cast", "cast.jsonl", "-o", "a.jsonl", "--model", note_model
+    assert main(list(map(str, command))) == 0
+    (addie,) = (e for e in next(entcoref.read("a.jsonl")).entities if e.link == "addie")
+    assert {story.text.index("Addie"), story.text.index("her.")} <= {
+        m.start for m in addie.mentions
+    }
 
 
 def test_a_mention_becomes_a_new_entity_and_a_pronoun_is_no_name(browser, story):
