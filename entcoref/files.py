@@ -51,3 +51,10 @@ def naming(path: str | os.PathLike[str], scratch: Path | None = None) -> Iterato
         if nameless or (scratch and str(error.filename) == str(scratch)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
+
+
+def cache_folder() -> Path:
+    """Where releases, parsed splits and 8-bit encoders are kept. Deleting it is always safe."""
+    if chosen := os.environ.get("ENTCOREF_CACHE"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "entcoref"

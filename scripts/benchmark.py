@@ -80,20 +80,23 @@ def speed(models: list[str], data: Path, scratch: Path) -> None:
         products.append(call(*OURS, "product"))  # several times, or a slow minute would flatter us
         results[name] = {model: call(*OURS, "resolve", model, path) for model in models}
     rates = {kind: max(each[kind] for each in products) for kind in products[0]}
-    print("Matrix product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items()))
-    of_ours = "Encoder ÷ best product", "Padding", "Not the encoder"
+    print(
+        "JAX's product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items())
+    )
+    of_ours = "Encoder, GFLOP/s", "Not the encoder"
     header("Texts", "System", "Words/s", "× fastcoref", "Peak GB", *of_ours)
     sentences = {}
     for name, texts in workloads.items():
         words, rival = sum(len(text.split()) for text in texts), rivals[name]
         system = f"fastcoref, batches of {rival['batch']}" if texts[1:] else "fastcoref"
         rate = f"{words / rival['seconds']:.0f}"
-        row(name, system, rate, "1", f"{rival['peak'] / 1e9:.2f}", *"   ")
+        row(name, system, rate, "1", f"{rival['peak'] / 1e9:.2f}", *"  ")
         for model, ours in results[name].items():
             sentences[model] = ours["sentence"]
-            shares = ours["encoder_rate"] / max(rates.values()), ours["padding"], ours["rest"]
+            shares = f"{ours['encoder_rate'] / 1e9:.0f}", f"{ours['rest']:.0%}"
             figures = f"{words / ours['seconds']:.0f}", f"{rival['seconds'] / ours['seconds']:.1f}"
-            row(name, model, *figures, f"{ours['peak'] / 1e9:.2f}", *(f"{x:.0%}" for x in shares))
+            system = f"{model}, {ours['precision']}"
+            row(name, system, *figures, f"{ours['peak'] / 1e9:.2f}", *shares)
     print()
     for model, seconds in sentences.items():
         print(f"{model}: a warm call on one sentence takes {1000 * seconds:.0f} ms")
@@ -132,12 +135,12 @@ def novel(models: list[str], data: Path, scratch: Path) -> None:
         row(f"{model}, whole ÷ first tenth", "10", f"{slower:.1f}", "", f"{larger:.2f}")
 
 
-def accuracy(models: list[str], data: Path) -> Panel:
+def accuracy(models: list[str], data: Path, precisions: list[str]) -> Panel:
     documents(data, "en_gum")  # so that its absence is told here, and not by a child process
     header("GUM dev, from its words", "Precision", "CoNLL F1", "Words/s")
     series = {}
     for model in models:
-        for precision in "f32", "bf16":
+        for precision in precisions:
             found = call(*OURS, "accuracy", model, data, precision)
             row(model, precision, f"{found['conll']:.1f}", f"{found['rate']:.0f}")
             series[f"{model}, {precision}"] = [Point(found["rate"], *[found["conll"]] * 3)]
@@ -161,6 +164,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="a folder as in docs/data.md")
     parser.add_argument("--model", nargs="+", default=["en", "en-fast"])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--precision", nargs="+", default=["f32", "int8"], help="for accuracy")
     parser.add_argument("--plot", type=Path, help="an SVG file, for accuracy against speed")
     arguments = parser.parse_args()
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
@@ -174,7 +178,7 @@ def main() -> None:
                     part(arguments.model, arguments.data, Path(scratch))
     if "accuracy" in arguments.only:
         with skipping("accuracy"):
-            panel = accuracy(arguments.model, arguments.data)
+            panel = accuracy(arguments.model, arguments.data, arguments.precision)
             if arguments.plot:
                 plot = figure([panel], list(panel.series), "Accuracy against speed", columns=1)
                 arguments.plot.write_text(plot, encoding="utf-8")

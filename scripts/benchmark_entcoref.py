@@ -22,66 +22,57 @@ from data_folder import documents
 
 import entcoref
 from entcoref.cli.model_options import keep_compilations
-from entcoref.encoder.running import attention_length
-from entcoref.encoder.windows import Rows
 from entcoref.inference.engine import Engine
 
 SENTENCE = "Ada Lovelace showed her notes to Babbage, and he was proud of them."
 
 
 class Meter:
-    """Times an engine's encoder, and counts its arithmetic and its padding."""
+    """Notes what an engine encodes, so as to time that alone: in use it overlaps the other work."""
 
     def __init__(self, engine: Engine) -> None:
-        self.seconds = self.operations = self.places = self.padding = 0.0
-        pretrained, encode, frozen = engine.model.pretrained, engine.encode, engine.weights.frozen
+        self._engine, self._encode = engine, engine.encode
+        self._calls: list[tuple[Any, ...]] = []
+        engine.encode = lambda *call: self._calls.append(call) or self._encode(*call)
+
+    def seconds(self) -> float:
+        began, waiting = time.perf_counter(), []
+        for call in self._calls:
+            earlier, waiting = waiting, self._encode(*call)
+            jax.block_until_ready([each.batch.result() for each in earlier])
+        jax.block_until_ready([each.batch.result() for each in waiting])
+        return time.perf_counter() - began
+
+    def operations(self) -> float:
+        """The arithmetic that the windows need, without any padding."""
+        pretrained = self._engine.model.pretrained
         weights = sum(np.prod(shape) for shape in pretrained.shapes.values() if len(shape) == 2)
-
-        def timed(*arguments: Any) -> Any:
-            began = time.perf_counter()
-            encoded = encode(*arguments)
-            jax.block_until_ready([each.batch_scores for each in encoded])
-            self.seconds += time.perf_counter() - began
-            return encoded
-
-        def counted(rows: Rows) -> jax.Array:
-            segment = np.asarray(rows.segment)
-            attention = 2 * attention_length(rows.segment) * pretrained.geometry.width
-            self.operations += (
-                2 * float(weights + attention) * pretrained.config.layers * segment.size
-            )
-            self.places += segment.size
-            self.padding += int((segment == 0).sum())
-            return frozen(rows)
-
-        engine.encode, engine._weights = timed, engine.weights._replace(frozen=counted)
+        lengths = np.array([window.length for call in self._calls for window in call[0]])
+        each = weights + 2 * lengths * pretrained.geometry.width
+        return 2 * float(lengths @ each) * pretrained.config.layers
 
 
-def resolve(model: str, texts: list[str]) -> dict[str, float]:
+def resolve(model: str, texts: list[str]) -> dict[str, Any]:
     resolver = entcoref.load(model)
     warm_up(resolver)
     meter = Meter(resolver._engine)
     began = time.perf_counter()
     for document in resolver.pipe(texts):
         _ = document.chains
-    seconds = time.perf_counter() - began
+    seconds, most, encoding = time.perf_counter() - began, peak(), meter.seconds()
     figures = {
         "seconds": seconds,
-        "peak": peak(),
-        "encoder_rate": meter.operations / meter.seconds,
-        "padding": meter.padding / meter.places,
-        "rest": 1 - meter.seconds / seconds,
+        "peak": most,
+        "precision": resolver._engine.precision,
+        "encoder_rate": meter.operations() / encoding,
+        "rest": max(1 - encoding / seconds, 0),
     }
     return figures | {"sentence": statistics.median(timings(lambda: resolver(SENTENCE), 9))}
 
 
 def warm_up(resolver: entcoref.Resolver) -> None:
     """Compile each length of row and of scan, which a process does once."""
-    for count in 1, 3, 6, 12, 20, 40:
-        live = resolver.stream()
-        for _ in range(2):  # a text's first window has a scan of its own
-            live.feed(f"{SENTENCE} " * count)
-            live.flush()
+    resolver.warm_up()
     list(resolver.pipe([f"{SENTENCE} " * 3] * 10))  # short texts that fill both halves of a row
 
 

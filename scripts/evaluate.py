@@ -23,7 +23,7 @@ from long_texts import fates
 import entcoref
 from entcoref import Document, Resolver
 from entcoref.cli.model_options import keep_compilations
-from entcoref.encoder.running import CachedLayers, choose_precision, states_folder
+from entcoref.encoder.running import CachedLayers, states_folder
 from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
@@ -234,9 +234,7 @@ def main() -> None:
     warnings.simplefilter("ignore", entcoref.EntcorefWarning)
     keep_compilations()
     for model in arguments.model:
-        engine = Remembering(
-            load_model(model), choose_precision(arguments.precision), arguments.states
-        )
+        engine = Remembering(load_model(model), arguments.precision, arguments.states)
         resolver = tuned(Resolver(engine), **arguments.decoding)
         for part in arguments.only or BUNDLED.get(model, ENGLISH):
             with skipping(part):

@@ -17,7 +17,12 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", default="en", help="a bundled name (default: en), a folder or a Hub id")
     add("--style", metavar="CORPUS", help="follow this training corpus's conventions")
-    add("--precision", default="auto", choices=("auto", "f32", "bf16"), help="of the encoder")
+    add(
+        "--precision",
+        default="auto",
+        choices=("auto", "f32", "bf16", "int8"),
+        help="of the encoder",
+    )
     add("--slots", type=int, metavar="N", help="how many entities the memory holds")
     add(
         "--link-threshold",

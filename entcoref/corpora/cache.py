@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,17 +14,10 @@ from typing import TYPE_CHECKING
 from entcoref.corpora.rows import features, to_row
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, warn
-from entcoref.files import replacing
+from entcoref.files import cache_folder, replacing
 
 if TYPE_CHECKING:
     import datasets
-
-
-def cache_folder() -> Path:
-    """Where releases and parsed splits are kept. Deleting it is always safe."""
-    if chosen := os.environ.get("ENTCOREF_CACHE"):
-        return Path(chosen).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "entcoref"
 
 
 def cached(identity: object, contents: object, documents: Iterable[Document]) -> datasets.Dataset:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from entcoref.corpora.cache import cache_folder
 from entcoref.errors import CorpusError
+from entcoref.files import cache_folder
 
 log = logging.getLogger(__name__)
 

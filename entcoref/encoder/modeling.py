@@ -89,10 +89,22 @@ class Layer(nnx.Module):
         rate: float = 0.0,
     ) -> States:
         first, second = (None, None) if key is None else jax.random.split(key)
-        x = self.attention_norm(x + dropout(self.gather(self._attention(x, segments)), first, rate))
+        return self.feed_forward(self.attended(x, segments, first, rate), second, rate)
+
+    def attended(
+        self,
+        x: States,
+        segments: Int[Array, "rows length"],
+        key: PRNGKeyArray | None = None,
+        rate: float = 0.0,
+    ) -> States:
+        change = self.gather(self._attention(x, segments))
+        return self.attention_norm(x + dropout(change, key, rate))
+
+    def feed_forward(self, x: States, key: PRNGKeyArray | None = None, rate: float = 0.0) -> States:
         hidden = self.expand(x)
         hidden *= (1 + jax.lax.erf(hidden * 0.5**0.5)) / 2  # jax.nn.gelu's erfc is twice as slow
-        return self.output_norm(x + dropout(self.contract(hidden), second, rate))
+        return self.output_norm(x + dropout(self.contract(hidden), key, rate))
 
     def _attention(self, x: States, segments: Int[Array, "rows length"]) -> States:
         rows, length, _ = x.shape

@@ -17,7 +17,7 @@ from entcoref.errors import ConfigError
 from entcoref.files import replacing
 from entcoref.settings import suggest
 
-PRECISIONS = ("auto", "f32", "bf16")
+PRECISIONS = ("auto", "f32", "bf16", "int8")
 HALF_ROW = 256  # subwords. Attention over two such halves costs half of that over their row
 SHORT_ROW = 64  # subwords. Alone, such a row takes less time to compute than the weights to read
 
@@ -26,7 +26,7 @@ Frozen = Callable[[Rows], States]
 
 
 def choose_precision(precision: str) -> str:
-    """Turn `auto` into the precision in which this machine multiplies matrices fastest."""
+    """Turn `auto` into the precision in which JAX multiplies matrices fastest on this machine."""
     if precision not in PRECISIONS:
         raise ConfigError(f"precision cannot be {precision!r}; {suggest(precision, PRECISIONS)}")
     if precision != "auto":

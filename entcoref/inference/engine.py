@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
@@ -14,7 +15,9 @@ from jaxtyping import Array, PyTree, PyTreeDef
 
 from entcoref.architectures.base import Decision, IncrementalArchitecture
 from entcoref.config import DecodingConfig
+from entcoref.encoder import int8
 from entcoref.encoder.adapter import merged
+from entcoref.encoder.int8 import Int8Encoder
 from entcoref.encoder.modeling import States, Weights, in_precision
 from entcoref.encoder.products import true_f32
 from entcoref.encoder.running import (
@@ -31,6 +34,7 @@ from entcoref.forks import refuse_if_forked
 from entcoref.inference.packing import Layout
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
+from entcoref.pretrained import MODELS
 from entcoref.representation.annotation import joined, placed
 from entcoref.representation.arrays import Floats, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
@@ -45,12 +49,12 @@ class Encoded(NamedTuple):
 
     window: Window
     place: Place
-    words: Words
-    batch_scores: Array
+    batch: Future[tuple[Words, Array]]  # its words, and the detector's scores
 
     def scores(self) -> np.ndarray:
         """The detector's scores, a row for each word. Waits for the device."""
-        return np.asarray(self.batch_scores)[self.place.row, self.place.offset + self.window.starts]
+        scores = np.asarray(self.batch.result()[1])
+        return scores[self.place.row, self.place.offset + self.window.starts]
 
 
 class Found(NamedTuple):
@@ -68,9 +72,10 @@ class Found(NamedTuple):
 
 
 class _Weights(NamedTuple):
-    frozen: Frozen
+    frozen: Frozen | None
     trained: list[Weights]
     network: Network
+    int8: Int8Encoder | None = None  # in place of all layers
 
 
 class Engine:
@@ -93,14 +98,32 @@ class Engine:
             return self._weights
 
     def _start(self) -> "_Weights":
-        pretrained, precision = self.model.pretrained, choose_precision(self._precision)
-        network, config = jax.device_put(self.model.network), pretrained.config
+        pretrained, network = self.model.pretrained, jax.device_put(self.model.network)
+        config = pretrained.config
         first = config.layers - config.trained_layers
-        trained = [
-            _merge(pretrained.layer(first + i), network.adapter.stacked(), i, precision)
-            for i in range(config.trained_layers)
-        ]
-        return _Weights(self._given or FrozenLayers(pretrained, precision), trained, network)
+
+        def layers(start: int, precision: str) -> Iterator[Weights]:
+            for index in range(start, config.layers):
+                layer = pretrained.layer(index)
+                if index >= first:
+                    layer = _merge(layer, network.adapter.stacked(), index - first, precision)
+                yield layer
+
+        if self.precision == "int8":
+            whole = Int8Encoder(pretrained, lambda: layers(0, "f32"), self.model.fingerprint)
+            return _Weights(None, [], network, whole)
+        frozen = self._given or FrozenLayers(pretrained, self.precision)
+        return _Weights(frozen, list(layers(first, self.precision)), network)
+
+    @cached_property
+    def precision(self) -> str:
+        """`auto` is int8 only for the bundled models that are known to lose little by it."""
+        known = MODELS.get(self.model.source or "")
+        if self._precision == "auto" and known and known.int8 and not self._given:
+            return "int8" if int8.is_available() else choose_precision("auto")
+        if self._precision == "int8" and not int8.is_available():
+            raise ConfigError("int8 is for a CPU, and needs the packages onnx and onnxruntime")
+        return choose_precision(self._precision)
 
     def initial_state(self, lanes: int, slots: int | None = None) -> PyTree:
         """Each lane's state before the first word, or None if the architecture has no state."""
@@ -132,17 +155,34 @@ class Engine:
         for i, place in zip(order, _packed([windows[i].length for i in order], limit), strict=True):
             rows.setdefault(place.row, {})[i] = windows[i], Place(0, place.offset), schemes[i]
         encoded: dict[int, Encoded] = {}
-        for row in rows.values():
+        for row in sorted(rows.values(), key=min):  # as they will be wanted
             encoded.update(zip(row, self._encode(list(row.values()), 1), strict=True))
         return [encoded[i] for i in range(len(windows))]
 
     def _encode(self, laid: Sequence[tuple[Window, Place, int]], count: int) -> list[Encoded]:
         limit = self.model.config.encoder.window
         length = padded_length(max(place.offset + each.length for each, place, _ in laid), limit)
-        rows = jax.device_put(lay_out(laid, count, length))
-        states = self.adapt(self.weights.frozen(rows), rows)
-        words, scores = _read_words(self._network, states, rows, limit)
-        return [Encoded(window, place, words, scores) for window, place, _ in laid]
+        rows, weights = lay_out(laid, count, length), self.weights
+        if weights.int8:
+            batch = self._workers.submit(self._in_8_bits, weights.int8, rows)
+        else:
+            assert weights.frozen
+            rows, batch = jax.device_put(rows), Future()
+            states = self.adapt(weights.frozen(rows), rows)
+            batch.set_result(_read_words(self._network, states, rows, limit))
+        return [Encoded(window, place, batch) for window, place, _ in laid]
+
+    def _in_8_bits(self, encoder: Int8Encoder, rows: Rows) -> tuple[Words, Array]:
+        config = self.model.config.encoder
+        marks = np.zeros((*rows.ids.shape, self.model.pretrained.geometry.width), np.float32)
+        if config.trained_layers:
+            marks = np.asarray(_mark(self._network, marks, rows))
+        return _read_words(self._network, encoder(rows, marks), rows, config.window)
+
+    @cached_property
+    def _workers(self) -> ThreadPoolExecutor:
+        """ONNX Runtime keeps its caller waiting. Two callers fill each other's idle moments."""
+        return ThreadPoolExecutor(2)
 
     def adapt(self, states: States, rows: Rows) -> States:
         """Run the layers that carry adapters."""
@@ -177,7 +217,7 @@ class Engine:
         short = state is not None and getattr(network.linker, "fills_slots_in_order", False)
         short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
         short = short and busy[0][0].window.first_word == 0
-        words = busy[0][0].words
+        words, _ = busy[0][0].batch.result()
         after, *result = _decide(
             self._network, None if short else state, words, rows, spans, decoding
         )

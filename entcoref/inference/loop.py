@@ -1,6 +1,6 @@
 """The window loop, under both the resolver and the stream."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Generic, Protocol, TypeVar
@@ -42,31 +42,52 @@ def read_windows(
     engine: Engine, batches: Sequence[Batch[T]], lanes: int
 ) -> Iterator[tuple[T, Window, Found, Outcome | None]]:
     """Take all texts forward by one window at a time, and give what was decided in each."""
-    texts = [text for batch in batches for text in batch.texts]
+    encoded: dict[T, Encoded] = {}
+    ahead = _begin(engine, batches, lanes, None)
+    try:
+        while encoded := ahead:
+            ahead = _begin(engine, batches, lanes, encoded)  # to be encoded while we decide
+            yield from _decide(engine, batches, lanes, encoded, ahead)
+    finally:  # after an interrupt, the program need not wait for them
+        for each in *encoded.values(), *ahead.values():
+            each.batch.cancel()
+
+
+def _begin(
+    engine: Engine, batches: Sequence[Batch[T]], lanes: int, among: Container[T] | None
+) -> dict[T, Encoded]:
+    """Start encoding the next window of each text that has one."""
+    texts = [text for batch in batches for text in batch.texts if among is None or text in among]
     windows = {text: window for text in texts if (window := text.next_window())}
-    while windows:
-        encoded: dict[T, Encoded] = {}
-        for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
-            if busy := [text for text in together if text in windows]:
-                schemes = [text.conventions.scheme(windows[text]) for text in busy]
-                started = engine.encode([windows[text] for text in busy], schemes, lanes)
-                encoded.update(zip(busy, started, strict=True))
-        # While the device encodes these windows, the host prepares the next.
-        windows = {text: window for text in windows if (window := text.next_window())}
-        decided = []
-        for batch in batches:
-            jobs = [
-                (encoded[t], t.propose(encoded[t])) if t in encoded else None for t in batch.texts
-            ]
-            if any(jobs):
-                jobs += [None] * (lanes - len(jobs))
-                last = not batch.goes_on and windows.keys().isdisjoint(batch.texts)
-                guided = batch.texts[0].guide is not None
-                batch.state, results = engine.decide(batch.state, jobs, last, guided)
-                decided.append(zip(batch.texts, results, strict=False))
-        for text, found in chain(*decided):
-            if found:
-                window = encoded[text].window
-                found, outcome = text.guide.decide(window, found) if text.guide else (found, None)
-                threshold = engine.model.config.decoding.link_threshold
-                yield text, window, text.withholding(found, threshold), outcome
+    encoded: dict[T, Encoded] = {}
+    for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
+        if busy := [text for text in together if text in windows]:
+            schemes = [text.conventions.scheme(windows[text]) for text in busy]
+            started = engine.encode([windows[text] for text in busy], schemes, lanes)
+            encoded.update(zip(busy, started, strict=True))
+    return encoded
+
+
+def _decide(
+    engine: Engine,
+    batches: Sequence[Batch[T]],
+    lanes: int,
+    encoded: dict[T, Encoded],
+    ahead: dict[T, Encoded],
+) -> Iterator[tuple[T, Window, Found, Outcome | None]]:
+    def begun(batch: Batch[T]) -> Iterator[tuple[T, Found | None]]:
+        jobs = [(encoded[t], t.propose(encoded[t])) if t in encoded else None for t in batch.texts]
+        jobs += [None] * (lanes - len(jobs))
+        last = not batch.goes_on and ahead.keys().isdisjoint(batch.texts)
+        guided = batch.texts[0].guide is not None
+        batch.state, results = engine.decide(batch.state, jobs, last, guided)
+        return zip(batch.texts, results, strict=False)
+
+    decided = (begun(batch) for batch in batches if not encoded.keys().isdisjoint(batch.texts))
+    # An accelerator is given all its work at once. On a CPU, the first to be encoded go first.
+    for text, found in chain.from_iterable(decided if lanes == 1 else list(decided)):
+        if found:
+            window = encoded[text].window
+            found, outcome = text.guide.decide(window, found) if text.guide else (found, None)
+            threshold = engine.model.config.decoding.link_threshold
+            yield text, window, text.withholding(found, threshold), outcome

@@ -11,12 +11,13 @@ class Bundled(NamedTuple):
     languages: str
     licence: str
     fingerprint: str  # how `Model.fingerprint` begins
+    int8: bool = False  # whether `auto` may run it in 8 bits; docs/speed.md has what that costs
 
 
 # The oldest of each line comes first.
 MODELS = {
     "en-1": Bundled("en", "en", "CC BY-NC-SA 4.0", "bc34817df6b60219"),
-    "en-2": Bundled("en", "en", "CC BY-NC-SA 4.0", "9ca05bc21ea317a3"),
+    "en-2": Bundled("en", "en", "CC BY-NC-SA 4.0", "9ca05bc21ea317a3", int8=True),
     "en-large-2": Bundled("en-large", "en", "CC BY-SA 4.0", "0e0d3f94b65fd18c"),
     "en-fast-1": Bundled("en-fast", "en", "CC BY-NC-SA 4.0", "5aaf7cdd8c65f757"),
     "multilingual-1": Bundled("multilingual", "en es fr ko", "CC BY-NC-SA 4.0", "1dc8ec3b80f771c9"),
