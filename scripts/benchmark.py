@@ -80,9 +80,7 @@ def speed(models: list[str], data: Path, scratch: Path) -> None:
         products.append(call(*OURS, "product"))  # several times, or a slow minute would flatter us
         results[name] = {model: call(*OURS, "resolve", model, path) for model in models}
     rates = {kind: max(each[kind] for each in products) for kind in products[0]}
-    print(
-        "JAX's product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items())
-    )
+    print("JAX's product, GFLOP/s:", ", ".join(f"{k} {v / 1e9:.0f}" for k, v in rates.items()))
     of_ours = "Encoder, GFLOP/s", "Not the encoder"
     header("Texts", "System", "Words/s", "× fastcoref", "Peak GB", *of_ours)
     sentences = {}
