@@ -13,6 +13,7 @@ from jaxtyping import PyTree
 
 from entcoref import pretrained
 from entcoref.errors import StreamError
+from entcoref.inference.sharing import shared, unshared
 from entcoref.model.archive import packed, unpacked, write_archive
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
@@ -38,9 +39,10 @@ def write_state(
 
 
 def dump_state(model: Model, state: PyTree, record: Mapping[str, Any]) -> bytes:
-    """The same as the file, in gzip: most of it is free slots."""
-    whole = {"model": model.fingerprint, **record}
-    return gzip.compress(packed(KIND, FORMAT_VERSION, named_arrays(state), whole), 3, mtime=0)
+    """The same as the file, with its vectors shared, in gzip."""
+    arrays, widths = shared(named_arrays(state))
+    whole = {"model": model.fingerprint, "shared": widths, **record}
+    return gzip.compress(packed(KIND, FORMAT_VERSION, arrays, whole), 3, mtime=0)
 
 
 class SavedState(NamedTuple):
@@ -79,6 +81,7 @@ def read_state(source: str | os.PathLike[str] | bytes) -> SavedState:
     except (OSError, EOFError, zlib.error) as error:
         raise StreamError(f"{name} is damaged: {error}") from None
     arrays, record = unpacked(data, name, KIND, FORMAT_VERSION, StreamError)
+    arrays = unshared(arrays, record.pop("shared", {}))
     return SavedState(name, arrays, _ADDED | record)
 
 
