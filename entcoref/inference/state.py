@@ -18,7 +18,7 @@ from entcoref.model.archive import packed, unpacked, write_archive
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 
-KIND, FORMAT_VERSION = "stream state", 2  # 2 added the keys of _ADDED
+KIND, FORMAT_VERSION = "stream state", 2  # 2 added the keys of _ADDED, and "shared" to a dump
 _ADDED: dict[str, Any] = {
     "bookmark": None,
     "discourse": None,

@@ -14,7 +14,7 @@ def test_any_bits_come_back(seed):
     arrays = {
         "wide": floats(1, 5, 3, 32),
         "as wide": np.array([[0.0] * 32, [-0.0] * 32, [np.nan] * 32], np.float32),
-        "another width": floats(2, 16).T.copy().T,
+        "another width, stored by columns": np.asfortranarray(floats(2, 16)),
         "no rows": floats(0, 20),
         "narrow": floats(4, 3),
         "whole numbers": draw.integers(0, 9, (2, 32), np.int32),
