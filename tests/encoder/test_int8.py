@@ -93,8 +93,9 @@ def test_an_abandoned_pipe_leaves_no_work_behind(small, monkeypatch):
 
 
 def test_only_a_model_that_is_known_to_bear_it_gets_it_unasked(bundled, small):
-    models = [bundled(name)._engine.model for name in ("en", "en-1")] + [small._engine.model]
-    assert [Engine(each, "auto").precision == "int8" for each in models] == [True, False, False]
+    models = [bundled(name)._engine.model for name in ("en", "en-fast", "en-1")]
+    chosen = [Engine(each, "auto").precision == "int8" for each in [*models, small._engine.model]]
+    assert chosen == [True, True, False, False]
 
 
 def test_without_the_runtime_auto_uses_jax_and_int8_is_refused(bundled, monkeypatch):
