@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from statistics import fmean
 
 import everyday
 from data_folder import HELP, documents, file, skipping
@@ -35,6 +36,11 @@ from entcoref.model.storage import Model, load_model
 
 Figures = Iterator[tuple[str, float | str]]
 NO_NAMES = {"name_penalty": 0, "name_bonus": 0}
+AVERAGED = "fr_democrat", "es_ancora", "ko_ecmt"
+# How mentions are matched. Our Norwegian, Dutch and German files give no heads.
+LANGUAGES = dict.fromkeys([*AVERAGED, "ru_rucor"], "head") | dict.fromkeys(
+    ["no_narc", "nl_openboek", "de_potsdam"], "exact"
+)
 
 
 class Remembering(Engine):
@@ -188,20 +194,24 @@ def probes(resolver: Resolver, data: Path | None) -> Figures:
 
 
 def languages(resolver: Resolver, data: Path | None) -> Figures:
-    trained = []
-    for corpus in "fr_democrat", "es_ancora", "ko_ecmt":
-        key = documents(data, corpus)
-        scores = entcoref.score(key, resolver.pipe(key, style=corpus))
-        from_raw = entcoref.score(key, from_raw_text(resolver, key, corpus))
-        trained.append(scores.conll)
-        yield f"{corpus} dev", scores.conll
-        yield f"{corpus} dev, raw text", from_raw.conll
-        if corpus == "es_ancora":
-            yield "es_ancora dev, zero score", scores.zero.f1
-            yield "es_ancora dev, zero score, raw text", from_raw.zero.f1
-    yield "average of the three", sum(trained) / len(trained)
-    key = documents(data, "ru_rucor")
-    yield "ru_rucor dev, neutral scheme", entcoref.score(key, resolver.pipe(key)).conll
+    """Each corpus in its own scheme where the model has that. Raw text is given no scheme."""
+    conll = {}
+    for corpus, match in LANGUAGES.items():
+        with skipping(corpus):
+            key = documents(data, corpus)
+            style = corpus if corpus in resolver.styles else None
+            views = {
+                "": resolver.pipe(key, style=style),
+                ", raw text": from_raw_text(resolver, key, None),
+            }
+            for view, response in views.items():
+                scores = entcoref.score(key, response, match=match)
+                conll[corpus + view] = scores.conll
+                yield f"{corpus} dev, {match} match{view}", scores.conll
+                if corpus == "es_ancora":
+                    yield f"{corpus} dev, zero score{view}", scores.zero.f1
+    if conll.keys() >= set(AVERAGED):
+        yield "average of " + ", ".join(AVERAGED), fmean(conll[corpus] for corpus in AVERAGED)
     with skipping("winograd, French"):
         questions = file(data, "challenges/winograd/fr_wsc.tsv")
         yield "winograd, French", f"\n{probe('winograd', questions, resolver)}"

@@ -22,6 +22,9 @@ MODELS = {
     "en-fast-1": Bundled("en-fast", "en", "CC BY-NC-SA 4.0", "5aaf7cdd8c65f757"),
     "en-fast-2": Bundled("en-fast", "en", "CC BY-SA 4.0", "adacb7c91f79636f", int8=True),
     "multilingual-1": Bundled("multilingual", "en es fr ko", "CC BY-NC-SA 4.0", "1dc8ec3b80f771c9"),
+    "multilingual-2": Bundled(
+        "multilingual", "en es fr ko nl no", "CC BY-SA 4.0", "4ef353022dc8dc4b"
+    ),
 }
 
 
