@@ -86,9 +86,9 @@ class _Graph:
         return self.node("Mul", self.node("MatMulIntegerToFloat", *factors, domain=FUSED), size)
 
     def _norm(self, x: str, change: str, bias: Any, weights: Weights, name: str) -> str:
-        inputs = change, x, weights[f"{name}_scale"], weights[f"{name}_bias"], bias
-        epsilon = self._geometry.epsilon
-        return self.node("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=FUSED)
+        summed = self.node("Add", self.node("Add", change, bias), x)
+        norm = weights[f"{name}_scale"], weights[f"{name}_bias"]
+        return self.node("LayerNormalization", summed, *norm, epsilon=self._geometry.epsilon)
 
     def _constant(self, array: Any) -> str:
         name = f"constant{len(self.constants)}"

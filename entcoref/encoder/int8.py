@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.util import find_spec
@@ -18,7 +19,7 @@ from entcoref.encoder.windows import Rows
 from entcoref.errors import ModelError
 from entcoref.files import cache_folder, replacing
 
-GRAPH_VERSION = 1  # of the cached files: raise it with any change to the graph or its numbers
+GRAPH_VERSION = 2  # of the cached files: raise it with any change to the graph or its numbers
 SAMPLE, COMMON = 128, 5000  # subwords that set the smoothing, drawn from the vocabulary's first
 
 
@@ -32,31 +33,42 @@ class Int8Encoder:
     def __init__(
         self, pretrained: Pretrained, layers: Callable[[], Iterable[Weights]], fingerprint: str
     ) -> None:
-        self._pretrained, self._embeddings = pretrained, pretrained.embeddings()
+        self._pretrained, self._embeddings = pretrained, pretrained.embeddings(mapped=True)
+        self._starting = threading.Lock()
+        self._sessions: dict[int, Any] = {}  # by their number of threads
         path = self._cached(fingerprint)
-        if path and os.path.exists(path):
-            try:
-                self._session = _session(str(path))
-            except Exception as error:  # the runtime's errors have no common class
-                raise ModelError(f"{path} cannot be read ({error}); delete it") from None
-            return
-        graph = self._graph(layers())
-        if path:
-            with suppress(OSError):  # a container's home may be read-only
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with replacing(path) as scratch:
-                    scratch.write_bytes(graph)
-        self._session = _session(graph)
+        self._source: str | bytes = str(path)
+        if not (path and os.path.exists(path)):
+            self._source = graph = self._graph(layers())
+            if path:
+                with suppress(OSError):  # a container's home may be read-only
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    with replacing(path) as scratch:
+                        scratch.write_bytes(graph)
+                    self._source = str(path)
+        self._sessions[_cores()] = _session(self._source, _cores())
 
-    def __call__(self, rows: Rows, marks: np.ndarray) -> np.ndarray:
-        """Each window is read alone, so that its states are the same bits in any company."""
+    def __call__(self, rows: Rows, marks: np.ndarray, crowded: bool = False) -> np.ndarray:
+        """Each window is read alone, so that its states are the same bits in any company.
+
+        When `crowded`, another call runs beside this one, and each does better to leave it a core.
+        """
+        session = self._session(max(_cores() - crowded, 1))
         states, tables = np.zeros_like(marks), self._embeddings
         for segment in np.unique(rows.segment[rows.segment > 0]):
             at = rows.segment == segment
             embedded = tables["subwords"][rows.ids[at]] + tables["positions"][rows.positions[at]]
             inputs = {"embedded": embedded[None], "marks": marks[at][None]}
-            states[at] = self._session.run(None, inputs)[0][0]
+            states[at] = session.run(None, inputs)[0][0]
         return states
+
+    def _session(self, threads: int) -> Any:
+        with self._starting:
+            if threads not in self._sessions:
+                if isinstance(self._source, str) and not os.path.exists(self._source):
+                    return next(iter(self._sessions.values()))  # the cache has been deleted
+                self._sessions[threads] = _session(self._source, threads)
+            return self._sessions[threads]
 
     def _cached(self, fingerprint: str) -> Path | None:
         if self._pretrained.file is None:
@@ -80,14 +92,24 @@ class Int8Encoder:
         return encoder_graph(drawn, quantised(layers, sample, geometry), frozen, geometry)
 
 
-def _session(graph: str | bytes) -> Any:
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _session(graph: str | bytes, threads: int) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports its use to its makers
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     # Left alone, it takes all of a machine's cores, and spins on them while the rest of us work.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    options.intra_op_num_threads = cores
+    options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it would keep a plan for each length
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # The graph is fused already. The runtime would fuse its norms into one six times as slow.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    try:
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # the runtime's errors have no common class
+        if isinstance(graph, bytes):
+            raise
+        raise ModelError(f"{graph} cannot be read ({error}); delete it") from None

@@ -47,8 +47,8 @@ class Pretrained:
             f"{name}_{part}": (width,) for name in _NORMS for part in ("scale", "bias")
         }
 
-    def embeddings(self) -> dict[str, Any]:
-        """The weights of `Embeddings`."""
+    def embeddings(self, mapped: bool = False) -> dict[str, Any]:
+        """The weights of `Embeddings`. If `mapped`, a subword's row is read when it is used."""
         width, window = self.geometry.width, self.config.window
         if self.file is None:
             tables = {"subwords": (self.config.random_vocabulary, width)}
@@ -57,7 +57,7 @@ class Pretrained:
         positions = self._tensor("embeddings.position_embeddings.weight")[self.first_position :]
         only_type = self._tensor("embeddings.token_type_embeddings.weight")[0]
         return {
-            "subwords": self._tensor("embeddings.word_embeddings.weight"),
+            "subwords": self._tensor("embeddings.word_embeddings.weight", mapped),
             "positions": positions[:window] + only_type,
             "norm_scale": self._tensor("embeddings.LayerNorm.weight"),
             "norm_bias": self._tensor("embeddings.LayerNorm.bias"),
@@ -77,7 +77,7 @@ class Pretrained:
             weights[f"{ours}_bias"] = self._tensor(f"{prefix}{name}.bias")
         return weights
 
-    def _tensor(self, name: str) -> np.ndarray:
+    def _tensor(self, name: str, mapped: bool = False) -> np.ndarray:
         # The first BERT checkpoints call a norm's weight and bias gamma and beta.
         older = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
         names = {prefix + each for prefix in ("", "bert.", "roberta.") for each in (name, older)}
@@ -85,10 +85,20 @@ class Pretrained:
             # Opened for each tensor, so that the pages read do not stay in memory beside our copy.
             with safe_open(str(self.file), framework="numpy") as file:
                 for found in names.intersection(file.keys()):
+                    if mapped and file.get_slice(found).get_dtype() == "F32":
+                        return _mapped(Path(str(self.file)), found)
                     return file.get_tensor(found).astype(np.float32, copy=False)
         except SafetensorError as error:
             raise damaged(Path(str(self.file)), error) from None
         raise ModelError(f"{self.file} has no tensor {name}")
+
+
+def _mapped(path: Path, name: str) -> np.ndarray:
+    """A safetensors file is the length of its header, that header in JSON, and the numbers."""
+    with path.open("rb") as file:
+        entry = json.loads(file.read(int.from_bytes(file.read(8), "little")))[name]
+        offset = file.tell() + entry["data_offsets"][0]
+    return np.asarray(np.memmap(path, "<f4", "r", offset, tuple(entry["shape"])))
 
 
 def open_pretrained(config: EncoderConfig) -> Pretrained:

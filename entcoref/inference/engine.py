@@ -1,17 +1,17 @@
 """The compiled part of resolving: windows to words, and spans to decisions."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax.tree_util import Partial
-from jaxtyping import Array, PyTree, PyTreeDef
+from jaxtyping import Array, PyTree
 
 from entcoref.architectures.base import Decision, IncrementalArchitecture
 from entcoref.config import DecodingConfig
@@ -32,6 +32,7 @@ from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.errors import ConfigError
 from entcoref.forks import refuse_if_forked
 from entcoref.inference.packing import Layout
+from entcoref.inference.tracing import flattened, in_traces, trace_kept
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
 from entcoref.pretrained import MODELS
@@ -57,6 +58,7 @@ class Encoded(NamedTuple):
         return scores[self.place.row, self.place.offset + self.window.starts]
 
 
+@in_traces
 class Found(NamedTuple):
     """A window's mentions in text order. Positions count a document's overt words."""
 
@@ -87,6 +89,7 @@ class Engine:
             if getattr(model.config.decoding, key) and not model.network.linker.takes_priors:
                 raise ConfigError(f"decoding.{key} needs entity-gru or entity-mean")
         self._weights: _Weights | None = None
+        self._latest: Future[tuple[Words, Array]] | None = None  # to be encoded in 8 bits
         self._starting = threading.Lock()
 
     @property
@@ -131,6 +134,11 @@ class Engine:
             return None
         return _initial_state(self._linker, slots or self.model.config.decoding.slots, lanes)
 
+    def placed(self, state: PyTree) -> PyTree:
+        """A saved state, tied to the device or not as a new one is, lest jit compile again."""
+        new = jax.tree.leaves(self.initial_state(1))
+        return jax.device_put(state, next((a.sharding for a in new if a.committed), None))
+
     def widened(self, state: PyTree) -> PyTree:
         """One lane's state for a few slots, as the state for all."""
         return _within(self.initial_state(1), state)
@@ -164,7 +172,8 @@ class Engine:
         length = padded_length(max(place.offset + each.length for each, place, _ in laid), limit)
         rows, weights = lay_out(laid, count, length), self.weights
         if weights.int8:
-            batch = self._workers.submit(self._in_8_bits, weights.int8, rows)
+            crowded = bool(self._latest and not self._latest.done())
+            self._latest = batch = self._workers.submit(self._in_8_bits, rows, crowded)
         else:
             assert weights.frozen
             rows, batch = jax.device_put(rows), Future()
@@ -172,12 +181,13 @@ class Engine:
             batch.set_result(_read_words(self._network, states, rows, limit))
         return [Encoded(window, place, batch) for window, place, _ in laid]
 
-    def _in_8_bits(self, encoder: Int8Encoder, rows: Rows) -> tuple[Words, Array]:
-        config = self.model.config.encoder
+    def _in_8_bits(self, rows: Rows, crowded: bool) -> tuple[Words, Array]:
+        config, encoder = self.model.config.encoder, self.weights.int8
+        assert encoder
         marks = np.zeros((*rows.ids.shape, self.model.pretrained.geometry.width), np.float32)
         if config.trained_layers:
-            marks = np.asarray(_mark(self._network, marks, rows))
-        return _read_words(self._network, encoder(rows, marks), rows, config.window)
+            marks = self.model.network.marks.on_host(rows)
+        return _read_words(self._network, encoder(rows, marks, crowded), rows, config.window)
 
     @cached_property
     def _workers(self) -> ThreadPoolExecutor:
@@ -223,7 +233,7 @@ class Engine:
         )
 
         def collect() -> Iterator[Found | None]:
-            counts, found = jax.device_get(result)
+            counts, found = jax.tree.map(np.asarray, result)
             for i, lane in enumerate(lanes):
                 yield take(found, (i, slice(counts[i]))) if lane else None
 
@@ -250,25 +260,21 @@ class Engine:
 
     @cached_property
     def _network(self) -> Partial:
-        return _flattened(self.weights.network)
+        return flattened(self.weights.network, self._name)
 
     @cached_property
     def _linker(self) -> Partial:
-        return _flattened(self.weights.network.linker)
+        return flattened(self.weights.network.linker, self._name)
 
-
-def _flattened(module: PyTree) -> Partial:
-    """A call gives the module back. A module is slow to take apart, and jit does so each time."""
-    arrays, outline = jax.tree.flatten(module)
-    return Partial(_assembler(outline), arrays)
-
-
-@cache
-def _assembler(outline: PyTreeDef) -> Callable[[list[Array]], PyTree]:
-    return lambda arrays: jax.tree.unflatten(outline, arrays)
+    @property
+    def _name(self) -> str | None:
+        """Only a bundled model is sure to run no code but ours."""
+        model = self.model
+        return repr((model.config.encoder, model.config.model)) if model.source in MODELS else None
 
 
 @partial(jax.jit, static_argnames=("layout", "decoding"), donate_argnames="state")
+@trace_kept("layout", "decoding")
 @true_f32()
 def _step(
     linker: Partial, state: PyTree, mentions: Array, layout: Layout, decoding: DecodingConfig
@@ -296,6 +302,7 @@ def _packed(lengths: list[int], limit: int) -> list[Place]:
 
 
 @partial(jax.jit, static_argnames=("slots", "lanes"))
+@trace_kept("slots", "lanes")
 def _initial_state(linker: Partial, slots: int, lanes: int) -> PyTree:
     return jax.vmap(lambda: linker().initial_state(slots), axis_size=lanes)()
 
@@ -334,6 +341,7 @@ def _mark(network: Partial, states: States, rows: Rows) -> States:
 
 
 @partial(jax.jit, static_argnames="length")
+@trace_kept("length")
 @true_f32()
 def _read_words(flat: Partial, states: States, rows: Rows, length: int) -> tuple[Words, Array]:
     """Words are padded to one length, so that `_decide` need not be compiled for each."""
@@ -347,6 +355,7 @@ def _read_words(flat: Partial, states: States, rows: Rows, length: int) -> tuple
 
 
 @partial(jax.jit, static_argnames="decoding")
+@trace_kept("decoding")
 @true_f32()
 def _decide(
     network: Partial,

@@ -246,7 +246,7 @@ class Stream:
             raise StreamError(f"{path} was made without a cast, and this model cannot add one")
         if self._guide:
             self._guide.discourse.state = State.from_json(record["discourse"])
-        self._holder.state = state
+        self._holder.state = self._engine.placed(state)
         self._text.withholding = Withholding(**record["withholding"])
         self._table = Table.from_json(record["table"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])

@@ -15,8 +15,8 @@ def warm_up(engine: Engine) -> None:
     config, linker = engine.model.config, engine.model.network.linker
     limit = config.encoder.window
     lengths = {padded_length(length, limit) for length in range(1, limit + 1)}
-    for length in sorted({*lengths, min(HALF_ROW, limit)}):
-        (encoded,) = engine.encode([_window(length)], [0], 1)
+    lengths.add(min(HALF_ROW, limit))
+    for (encoded,) in [engine.encode([_window(length)], [0], 1) for length in sorted(lengths)]:
         encoded.scores()
     ways = {config.decoding.discourse}
     for count in sorted({padded_count(count) for count in range(limit + 1)}):

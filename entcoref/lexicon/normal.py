@@ -30,6 +30,7 @@ _TREEBANK_ESCAPES = {
     "/.": ".",
     "/?": "?",
 }
+_MARKS = frozenset(".,;:!?\"'()-—")
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _UNREADABLE = "\ufffd"
@@ -38,7 +39,7 @@ _SLICE = 1000
 
 def normal_form(word: str) -> str:
     """Spell a word with composed accents, straight quotes and nothing invisible. Never empty."""
-    if word.isascii() and word.isalnum():
+    if word in _MARKS or (word.isascii() and word.isalnum()):
         return word
     word = _SURROGATES.sub(_UNREADABLE, word.translate(_PLAIN))
     # In slices, because composing takes quadratic time on a long pile of accents.

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
@@ -43,6 +44,9 @@ class Marks(nnx.Module):
 
     def __call__(self, rows: Rows) -> States:
         return look_up(self.case[...], rows.case) + look_up(self.scheme[...], rows.scheme)
+
+    def on_host(self, rows: Rows) -> np.ndarray:
+        return np.asarray(self.case[...])[rows.case] + np.asarray(self.scheme[...])[rows.scheme]
 
 
 class WordReader(nnx.Module):

@@ -17,6 +17,7 @@ _LEAST_SHARE = 0.12  # of all words; running text has about three times that
 _LEAD = 4  # how many times more words must speak for English than against it, or the reverse
 
 _SCRIPTS = {code: listed("scripts", language=code) for code in lexicons()}
+_LATIN = [code for code, used in _SCRIPTS.items() if used == {"LATIN"}]
 _KNOWN = {code: listed("commonest", "function_words", language=code) for code in lexicons()}
 _PRONOUNS = "masculine", "feminine", "inanimate", "speaker", "addressee", "participants", "pronouns"
 _HINTS = {code: _KNOWN[code] | listed("homographs", *_PRONOUNS, language=code) for code in _KNOWN}
@@ -78,22 +79,24 @@ def _words(text: str) -> Counter[str]:
 
 def _written_in(scripts: Counter[str]) -> list[str]:
     """The languages that need the fewest scripts for nearly all of these letters."""
+    most = 0.9 * scripts.total()
     sizes = {
         code: len(used)
         for code, used in _SCRIPTS.items()
-        if sum(scripts[script] for script in used) >= 0.9 * scripts.total()
+        if sum(scripts[script] for script in used) >= most
     }
     return [code for code, size in sizes.items() if size == min(sizes.values())]
 
 
 def _latin_language(words: Counter[str]) -> str | None:
-    best = _commonest(words, _written_in(Counter(LATIN=1)))
+    best = _commonest(words, _LATIN)
     if best is None:
         return None
     rivals = [code for code in _KNOWN if code != "en"] if best == "en" else ["en"]
-    against = max(sum(words[word] for word in _KNOWN[code] - _KNOWN[best]) for code in rivals)
+    others = words.keys() - _KNOWN[best]
+    against = max(sum(words[word] for word in others & _KNOWN[code]) for code in rivals)
     own = _KNOWN[best] if best == "en" else _KNOWN[best] - _KNOWN["en"]
-    counts = [words[word] for word in own if word in words]
+    counts = [words[word] for word in own.intersection(words)]
     needed = max(_LEAD * against, _LEAST_SHARE * words.total())
     return best if len(counts) >= _FEWEST_WORDS and sum(counts) >= needed else None
 
@@ -105,4 +108,4 @@ def _commonest(words: Counter[str], codes: list[str]) -> str | None:
 
 
 def _count(words: Counter[str], code: str) -> int:
-    return sum(words[word] for word in _KNOWN[code] & words.keys())
+    return sum(words[word] for word in _KNOWN[code].intersection(words))

@@ -1,6 +1,7 @@
 """The encoder in 8 bits, held to the one in JAX."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -32,7 +33,7 @@ def error_of(model):
     window, exact = window_of(model, TEXT), Engine(model, "f32")
     rows = lay_out([(window, Place(0, 0), 1)], 1, window.length)
     wanted = np.arcsinh(exact.adapt(exact.weights.frozen(rows), rows))
-    found = Engine(model, "int8").weights.int8(rows, np.asarray(model.network.marks(rows)))
+    found = Engine(model, "int8").weights.int8(rows, model.network.marks.on_host(rows))
     return np.linalg.norm(np.arcsinh(found) - wanted) / np.linalg.norm(wanted)
 
 
@@ -43,6 +44,13 @@ def test_its_states_are_near_those_of_jax(small):
 @pytest.mark.slow
 def test_a_real_encoder_with_its_large_dimensions_is_too(bundled):
     assert 0 < error_of(bundled("en")._engine.model) < 0.12
+
+
+def test_mapped_embeddings_are_those_that_are_read(bundled):
+    pretrained = bundled("en-fast")._engine.model.pretrained
+    mapped = pretrained.embeddings(mapped=True)["subwords"]
+    assert not mapped.flags.writeable
+    assert np.array_equal(mapped, pretrained.embeddings()["subwords"])
 
 
 def test_it_finds_the_chains_of_f32(small, tiny_resolver, tales, answers):
@@ -58,6 +66,25 @@ def test_a_window_has_the_same_bits_in_any_company(small):
     shared = encoder(lay_out([(other, Place(0, 0), 0), (one, Place(0, 20), 0)], 1, 64), marks)
     assert alone.any()
     assert np.array_equal(alone[0, : one.length], shared[0, 20 : 20 + one.length])
+
+
+def test_a_window_has_the_same_bits_on_any_number_of_threads(bundled, monkeypatch):
+    monkeypatch.setattr(int8, "_cores", lambda: 2)
+    model = bundled("en-fast")._engine.model
+    encoder, window = Engine(model, "int8").weights.int8, window_of(model, f"{TEXT} " * 9)
+    rows = lay_out([(window, Place(0, 0), 0)], 1, window.length)
+    marks = model.network.marks.on_host(rows)
+    assert np.array_equal(encoder(rows, marks), encoder(rows, marks, crowded=True))
+    assert set(encoder._sessions) == {1, 2}
+
+
+def test_the_cache_may_be_deleted_while_it_runs(bundled, tmp_path, monkeypatch):
+    monkeypatch.setenv("ENTCOREF_CACHE", str(tmp_path))
+    monkeypatch.setattr(int8, "_cores", lambda: 2)
+    resolver = entcoref.Resolver(Engine(bundled("en-fast")._engine.model, "int8"))
+    first = resolver(TEXT)
+    shutil.rmtree(tmp_path / "int8")
+    assert [each.chains for each in resolver.pipe([TEXT] * 40)] == [first.chains] * 40
 
 
 def test_a_stream_gives_the_mentions_of_the_whole_text(small):
@@ -128,7 +155,7 @@ def test_the_runtimes_telemetry_is_off_before_it_is_imported():
         from entcoref.encoder import int8
         sys.modules["onnxruntime"] = None
         try:
-            int8._session(b"")
+            int8._session(b"", 1)
         except ImportError:
             print(os.environ["ORT_DISABLE_TELEMETRY"])
     """

@@ -23,7 +23,7 @@ from entcoref.architectures.entity_ranking.loss import ranking_loss, teacher_for
 from entcoref.architectures.entity_ranking.memory import Choice, Memory, Writer, remember
 from entcoref.architectures.entity_ranking.scorer import Query, Scorer
 from entcoref.config import DecodingConfig, NetworkConfig
-from entcoref.representation.arrays import scan_first
+from entcoref.representation.arrays import scan_first, take
 from entcoref.representation.mentions import Mentions
 
 
@@ -43,25 +43,27 @@ class EntityRanker(IncrementalArchitecture[Memory]):
     def step(
         self, state: Memory, mentions: Mentions, decoding: DecodingConfig
     ) -> tuple[Memory, Decision]:
-        def decide(memory: Memory, query: Query) -> tuple[Memory, Decision]:
-            def rank() -> Choice:
-                return choose(self.scorer.rank(query, memory), memory, query.mention, decoding)
+        def rank(memory: Memory, query: Query) -> Choice:
+            return choose(self.scorer.rank(query, memory), memory, query.mention, decoding)
 
-            mention = query.mention
-            if mention.prior is None:
-                choice = jax.lax.cond(mention.valid, rank, Choice.skip)
-            else:
-                choice = jax.lax.cond(
-                    mention.prior.given == NONE, rank, lambda: obey(memory, mention)
-                )
+        def decide(memory: Memory, query: Query) -> tuple[Memory, Decision]:
+            choice = jax.lax.cond(query.mention.valid, lambda: rank(memory, query), Choice.skip)
+            return remember(self.writer, memory, query.mention, choice)
+
+        def guided(memory: Memory, mention: Mentions) -> tuple[Memory, Decision]:
+            assert mention.prior is not None
+            choice = jax.lax.cond(
+                mention.prior.given == NONE,
+                lambda: rank(memory, take(self.scorer.query(take(mention, None)), 0)),
+                lambda: obey(memory, mention),
+            )
             return remember(self.writer, memory, mention, choice)
 
-        queries = self.scorer.query(mentions)
         if mentions.prior is None:
-            return jax.lax.scan(decide, state, queries)
+            return jax.lax.scan(decide, state, self.scorer.query(mentions))
         none = jnp.full_like(mentions.kind, NONE)  # a guide sends a few mentions, and much padding
         undecided = Decision(none, none, jnp.zeros(len(none)))
-        return scan_first(mentions.valid.sum(), decide, state, queries, undecided)
+        return scan_first(mentions.valid.sum(), guided, state, mentions, undecided)
 
     def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
         logits = teacher_forced(self.writer, self.scorer, mentions, gold)

@@ -122,7 +122,8 @@ def _across(kernel: Array, features: Features) -> Features:
 def _likeness(probes: Array, vectors: Array) -> Features:
     vectors = vectors.reshape(len(vectors), *probes.shape[1:])
     if len(probes) == 1:  # for one mention, a product would first transpose the whole memory
-        products = jnp.moveaxis((probes * vectors).sum(-1), 0, -1)
+        terms = (probes * vectors).reshape(-1, probes.shape[-1])
+        products = (terms @ jnp.ones(terms.shape[1])).reshape(len(vectors), -1).T  # `sum` is slower
     else:
         products = jnp.einsum("mthd,sthd->thms", probes, vectors)
     return products.reshape(-1, len(probes), len(vectors)) / probes.shape[-1] ** 0.75
@@ -132,8 +133,11 @@ def _best_antecedent(probe: Array, mention: Mentions, kept: Kept) -> Float[Array
     """Mention ranking over the kept mentions, pooled by log-mean-exp."""
     size = kept.vector.shape[-1]
     content, nearness, place = jnp.split(probe, [size, size + WORDS_APART], -1)
-    vectors = kept.vector.swapaxes(0, 1).reshape(-1, size)
-    scores = (content @ vectors.T).reshape(len(content), KEPT, -1) / size**0.5
+    if len(content) == 1:  # as in `_likeness`
+        scores = (kept.vector.reshape(-1, size) @ content[0]).reshape(-1, KEPT).T[None]
+    else:
+        scores = content @ kept.vector.swapaxes(0, 1).reshape(-1, size).T
+    scores = scores.reshape(len(content), KEPT, -1) / size**0.5
     apart = steps(mention.start[:, None, None] - kept.end.T, WORDS_APART, 1)
     near = nearness[:, None] @ apart.reshape(len(content), WORDS_APART, -1)
     scores += near.reshape(scores.shape) / 2 + place[:, :, None]
