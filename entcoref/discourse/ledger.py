@@ -9,7 +9,7 @@ from entcoref.discourse.names import Fit, Name, name_in, noun_gender
 from entcoref.discourse.people import FRESH, NEVER, fading
 from entcoref.discourse.state import State, Voice, note
 from entcoref.discourse.tokens import NARRATION
-from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE
+from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE, gender_sign
 from entcoref.lexicon.titles import TITLES
 
 BATCH = 24  # the most mentions that are ranked in one call
@@ -105,6 +105,18 @@ class Ledger:
         self._wait(phrase, entity, name=self.name_of(phrase))
         if entity < 0:
             self.settle()
+
+    def add_foreign(self, phrase: Phrase, language: str | None) -> None:
+        """Send a mention of which nothing more is known than a pronoun's gender in `language`."""
+        is_open = phrase.kind == "pronoun" and phrase.sure and phrase.number not in self.roles
+        sign = is_open and language and gender_sign(self._scene.words[phrase.head], language)
+        if not sign:
+            self.add_plain(phrase)
+            return
+        people = self._state.people
+        self._wait(phrase, logits=people.called_otherwise(sign, LISTED))
+        self.settle()
+        people.touch(self.final(self.decided[phrase.number][0])).pronouns += sign
 
     def _narrates(self, phrase: Phrase) -> None:
         state, voice = self._state, self._state.voices[0]

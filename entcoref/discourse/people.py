@@ -137,6 +137,12 @@ class People(dict[int, Person]):
             logits[entity] = logit
         return logits
 
+    def called_otherwise(self, sign: int, most: int) -> dict[int, float]:
+        """Logits against those whose pronouns have mostly had the other `gender_sign`."""
+        leads = ((entity, -sign * self[entity].pronouns) for entity in reversed(self))
+        logits = ((e, OTHER_GENDER * min(lead / SETTLED, 1)) for e, lead in leads if lead > 0)
+        return dict(islice(logits, most))
+
     def unlike(self, name: Name, most: int) -> dict[int, float]:
         """Logits against those whom a new name hardly fits: they have others, or another gender."""
 

@@ -28,7 +28,10 @@ class Outcome(NamedTuple):
 
 
 class Discourse:
-    """Unless it `follows` speakers and people, it only applies the cast."""
+    """Unless it `follows` speakers and people, it only applies the cast.
+
+    It can follow them in English alone. In another language it keeps *he* and *she* apart.
+    """
 
     def __init__(
         self,
@@ -37,8 +40,13 @@ class Discourse:
         follows: bool = True,
         genders: bool = True,
     ) -> None:
-        self.state, self.cast, self.follows = state or State(), cast or Cast(), follows
+        self.state, self.cast, self._wanted = state or State(), cast or Cast(), follows
+        self.language: str | None = None  # of the window that is being read
         self._genders = genders  # whether *he* and *she* are weighed against a person's gender
+
+    @property
+    def follows(self) -> bool:
+        return self._wanted and self.language in ("en", None)
 
     def add(self, words: Sequence[Word], new_paragraph: bool, speaker: str | None) -> None:
         """Take a sentence, before its window is read."""
@@ -83,8 +91,9 @@ class Discourse:
         if self.follows:
             turns = Turns(state, scene, ledger, labels, self.cast)
             ended = _Window(state, scene, ledger, turns).read()
+        weighs = self._wanted and self._genders
         for phrase in () if self.follows else phrases:
-            ledger.add_plain(phrase)
+            ledger.add_foreign(phrase, self.language if weighs else None)
         ledger.settle()
         decided = [ledger.decided[phrase.number] for phrase in phrases]
         return Outcome(

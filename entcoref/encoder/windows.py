@@ -38,6 +38,7 @@ class Window(NamedTuple):
     starts: np.ndarray  # the first subword of each word
     first_word: int
     words: tuple[str, ...] = ()
+    language: str | None = None
 
     @property
     def length(self) -> int:

@@ -32,6 +32,7 @@ from entcoref.representation.mentions import (
     Prior,
     Spans,
 )
+from entcoref.segmentation.languages import base_language
 
 NEARLY = 0.99
 FEW = 64  # slots. Until a text has as many entities, the rest need not be scored
@@ -47,7 +48,7 @@ class Guide:
                 f"a cast needs entity-gru or entity-mean, not {config.model.architecture}"
             )
         self._engine = engine
-        self._pools = config.decoding.discourse and config.model.detector == "head"
+        self._pools = config.model.detector == "head"
         self.discourse = Discourse(
             None, cast, config.decoding.discourse, config.decoding.gender_penalty > 0
         )
@@ -73,6 +74,12 @@ class Guide:
     def if_needed(cls, engine: Engine, cast: Cast | None) -> "Guide | None":
         return cls(engine, cast) if cast or engine.model.config.decoding.discourse else None
 
+    def turn_to(self, window: Window) -> None:
+        """A model for one language reads every text as that."""
+        self.discourse.language = (
+            base_language(self._engine.model.config.language) or window.language
+        )
+
     def links(self) -> dict[int, Role]:
         """The role of each entity that has one."""
         roles, entities = self.discourse.cast.roles, self.discourse.state.roles
@@ -88,7 +95,8 @@ class Guide:
         breaks = np.cumsum(
             [t.opens_sentence or not c for t, c in zip(tokens, capitals, strict=True)]
         )
-        words = (at for at, capital in enumerate(capitals) if capital and self._pools)
+        pools = self._pools and self.discourse.follows
+        words = (at for at, capital in enumerate(capitals) if capital and pools)
         for _, name in groupby(words, breaks.__getitem__):
             if len(run := list(name)) > 1:
                 chances = 1 / (1 + np.exp(-scores[run, 0].clip(-CERTAIN, CERTAIN)))

@@ -46,9 +46,13 @@ class Conventions:
         self.style = style if style is not None or config.languages else config.scheme
         config.scheme_index(self.style)
 
-    def scheme(self, window: Window) -> int:
+    def with_language(self, window: Window) -> Window:
+        """The text's next window, with its language."""
         if not self._is_stated:
             text, expected = " ".join(window.words), self._config.languages
             self.language = identify(text) or self.language or likeliest(text, expected)
-        own = self._config.languages.get(self.language or "")
+        return window._replace(language=self.language)
+
+    def scheme(self, window: Window) -> int:
+        own = self._config.languages.get(window.language or "")
         return self._config.scheme_index(self.style or own)

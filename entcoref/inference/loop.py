@@ -58,7 +58,11 @@ def _begin(
 ) -> dict[T, Encoded]:
     """Start encoding the next window of each text that has one."""
     texts = [text for batch in batches for text in batch.texts if among is None or text in among]
-    windows = {text: window for text in texts if (window := text.next_window())}
+    windows = {
+        text: text.conventions.with_language(window)
+        for text in texts
+        if (window := text.next_window())
+    }
     encoded: dict[T, Encoded] = {}
     for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
         if busy := [text for text in together if text in windows]:
@@ -75,8 +79,13 @@ def _decide(
     encoded: dict[T, Encoded],
     ahead: dict[T, Encoded],
 ) -> Iterator[tuple[T, Window, Found, Outcome | None]]:
+    def proposed(text: T) -> tuple[Encoded, Spans]:
+        if text.guide:
+            text.guide.turn_to(encoded[text].window)
+        return encoded[text], text.propose(encoded[text])
+
     def begun(batch: Batch[T]) -> Iterator[tuple[T, Found | None]]:
-        jobs = [(encoded[t], t.propose(encoded[t])) if t in encoded else None for t in batch.texts]
+        jobs = [proposed(text) if text in encoded else None for text in batch.texts]
         jobs += [None] * (lanes - len(jobs))
         last = not batch.goes_on and ahead.keys().isdisjoint(batch.texts)
         guided = batch.texts[0].guide is not None

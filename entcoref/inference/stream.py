@@ -314,7 +314,7 @@ class Stream:
             form = Form(" ".join(text.split()), KINDS[kind], NUMBERS[number], score)
             if self._heard and not zero:
                 self._heard.add_mention(entity, word, words[last][0], words[head][0], form)
-            self._table.add(entity, replace(form), TYPES[type], self._text.conventions.language)
+            self._table.add(entity, replace(form), TYPES[type], window.language)
             known = self._known(entity, links)
             yield MentionEvent(
                 entity, start, end, text, score, known.name, known.type, form.kind, known.link

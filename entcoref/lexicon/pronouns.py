@@ -49,6 +49,13 @@ PRONOUNS, GENDERS, ANIMATE, INANIMATE = pronouns_of(None)
 PARTICIPANTS = listed(*_PARTICIPANTS) & PRONOUNS
 
 
+def gender_sign(word: str, language: str) -> int:
+    """1 for a feminine pronoun of this language, -1 for a masculine one, or else 0."""
+    word = spelling(word)
+    feminine, masculine = (listed(key, language=language) for key in ("feminine", "masculine"))
+    return (word in feminine) - (word in masculine)
+
+
 def spelling(word: str) -> str:
     """A word as the lists spell it: lower case, and French *-il* without its hyphen."""
     return normal_form(word).lower().removeprefix("-")

@@ -66,9 +66,10 @@ def phrases_of(words):
     return [Phrase(n, a, b, b, kind, False, True) for n, (a, b, kind) in enumerate(spans)]
 
 
-def read(*turns, saving=False, **settings):
+def read(*turns, saving=False, language=None, **settings):
     """Each turn is a window: a text, or a speaker and a text. Gives chains, and who spoke."""
     discourse, memory, mentions, quotations, merges = Discourse(**settings), Memory(), [], [], {}
+    discourse.language = language
     for number, turn in enumerate(turns):
         speaker, text = turn if isinstance(turn, tuple) else (None, turn)
         document = segment(Document(" " * 10_000 * number + text, language="en"))
@@ -268,3 +269,21 @@ def test_a_possessive_leans_to_the_only_person_before_it(text, expected):
     book = [her._replace(last=her.last + 1, kind="nominal", person=False)] * ("book" in text)
     found = Scene(discourse.state.waiting, [*names, *book, her]).possessor(her)
     assert (found and document.words[found.head].text) == expected
+
+
+def test_no_speaker_is_guessed_in_another_language():
+    text = 'Owen waited. "I trust you," said Nora.'
+    assert read(text, language="en")[1] == [("Nora", "Owen")]
+    assert read(text, language="nl")[1] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "settings", "apart"),
+    [("no", {}, True), ("nl", {}, False), ("no", {"genders": False}, False)],
+)
+def test_another_languages_own_pronouns_of_two_genders_stay_apart(
+    monkeypatch, language, settings, apart
+):
+    monkeypatch.setitem(globals(), "PRONOUNS", {"han", "ham", "hun"})
+    chains, _ = read("Han ba ham gå. Hun ble.", language=language, **settings)
+    assert chains == ([["Han", "ham"], ["Hun"]] if apart else [["Han", "ham", "Hun"]])

@@ -7,6 +7,7 @@ import pytest
 from entcoref import Document, Resolver
 from entcoref.errors import StreamError
 from entcoref.inference.engine import Engine
+from entcoref.inference.events import QuotationEvent
 from entcoref.training.config import read_config
 from entcoref.training.setup import first_model
 
@@ -48,3 +49,18 @@ def test_training_on_several_languages_notes_the_first_scheme_of_each(config_fil
     assert first_model(config, ["en_tales"], ["en"]).config.languages == {}
     free = replace(config, data=replace(config.data, language=None, scheme=None))
     assert first_model(free, *corpora).config.languages == {"fr": "fr_one", "no": "no_one"}
+
+
+@pytest.mark.slow
+def test_speakers_are_followed_in_the_english_windows_alone_however_the_text_arrives(resolver):
+    model = resolver._engine.model
+    config = replace(model.config, decoding=replace(model.config.decoding, discourse=True))
+    guided = Resolver(Engine(replace(model, config=config), "f32"))
+    english = '"I have the notes of it," said Ada to him, and she was in the room.\n\n' * 8
+    text = english + '"Ik heb het niet," zei Ada, maar zij was er ook niet bij hem.\n\n' * 12
+    whole = [(each.start, each.end) for each in guided(text).quotations]
+    assert 8 <= len(whole) < 16
+    live = guided.stream()
+    events = [e for at in range(0, len(text), 50) for e in live.feed(text[at : at + 50])]
+    quoted = [e for e in events + live.close() if isinstance(e, QuotationEvent)]
+    assert [(each.start, each.end) for each in quoted] == whole
