@@ -27,6 +27,7 @@ SCRIPTS = Path(__file__).resolve().parent
 ENVIRONMENT = SCRIPTS.parent / ".venv-fastcoref"
 THEIRS = [ENVIRONMENT / "bin" / "python", SCRIPTS / "benchmark_fastcoref.py"]
 OURS = [sys.executable, SCRIPTS / "benchmark_entcoref.py"]
+QUICK = ["en", "en-fast"]
 PARTS = ("speed", "start", "novel", "accuracy")
 
 
@@ -160,7 +161,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--data", type=Path, required=True, help="a folder as in docs/data.md")
-    parser.add_argument("--model", nargs="+", default=["en", "en-fast"])
+    parser.add_argument("--model", nargs="+", help="en and en-fast; for accuracy, en-large too")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--precision", nargs="+", default=["f32", "int8"], help="for accuracy")
     parser.add_argument("--plot", type=Path, help="an SVG file, for accuracy against speed")
@@ -173,10 +174,11 @@ def main() -> None:
         for part in speed, start, novel:
             if part.__name__ in arguments.only:
                 with skipping(part.__name__):
-                    part(arguments.model, arguments.data, Path(scratch))
+                    part(arguments.model or QUICK, arguments.data, Path(scratch))
     if "accuracy" in arguments.only:
         with skipping("accuracy"):
-            panel = accuracy(arguments.model, arguments.data, arguments.precision)
+            models = arguments.model or ["en-large", *QUICK]
+            panel = accuracy(models, arguments.data, arguments.precision)
             if arguments.plot:
                 plot = figure([panel], list(panel.series), "Accuracy against speed", columns=1)
                 arguments.plot.write_text(plot, encoding="utf-8")

@@ -84,7 +84,7 @@ def training_step(config: RunConfig, model: Model, documents: list[entcoref.Docu
         train=replace(config.train, precision="bf16"),
     )
     progress, tower = jax.device_put(
-        (Progress.start(model.network), Tower.of(model.pretrained, False))
+        (Progress.start(model.network, config.train.carry), Tower.of(model.pretrained, False))
     )
     progress, _ = jax.block_until_ready(step(progress, tower, batches.pop(), 0))
     began = time.perf_counter()

@@ -68,8 +68,8 @@ def trace_kept(*static: str) -> Callable[[F], F]:
     def decorate(function: Any) -> Any:
         @wraps(function)
         def replay(*arguments: Any) -> Any:
-            name, folder = arguments[0].func.name, jax.config.jax_compilation_cache_dir
-            if not (name and folder and jax.config.jax_enable_compilation_cache) or "://" in folder:
+            name, folder = arguments[0].func.name, _folder()
+            if not (name and folder):
                 return function(*arguments)
             traced = inspect.signature(function).bind(*arguments).arguments
             fixed = {key: traced.pop(key) for key in static}
@@ -86,6 +86,13 @@ def trace_kept(*static: str) -> Callable[[F], F]:
         return replay
 
     return decorate
+
+
+def _folder() -> str | None:
+    """That of JAX's cache, if it is on, and on this machine."""
+    config: Any = jax.config
+    folder = config.jax_enable_compilation_cache and config.jax_compilation_cache_dir
+    return folder if folder and "://" not in folder else None
 
 
 def _trace(path: Path, function: Callable[..., Any], arrays: Sequence[Array]) -> Any:
