@@ -18,7 +18,7 @@ class Bundled(NamedTuple):
 MODELS = {
     "en-1": Bundled("en", "en", "CC BY-NC-SA 4.0", "bc34817df6b60219"),
     "en-2": Bundled("en", "en", "CC BY-NC-SA 4.0", "9ca05bc21ea317a3", int8=True),
-    "en-large-2": Bundled("en-large", "en", "CC BY-SA 4.0", "0e0d3f94b65fd18c"),
+    "en-large-2": Bundled("en-large", "en", "CC BY-SA 4.0", "0e0d3f94b65fd18c", int8=True),
     "en-fast-1": Bundled("en-fast", "en", "CC BY-NC-SA 4.0", "5aaf7cdd8c65f757"),
     "en-fast-2": Bundled("en-fast", "en", "CC BY-SA 4.0", "adacb7c91f79636f", int8=True),
     "multilingual-1": Bundled("multilingual", "en es fr ko", "CC BY-NC-SA 4.0", "1dc8ec3b80f771c9"),

@@ -107,3 +107,13 @@ def test_the_article_fits_the_word_after_it():
 def test_an_unclosed_bracket_is_refused():
     with pytest.raises(ValueError, match="bad brackets"):
         annotated("[o the cup fell.")
+
+
+def test_an_object_of_a_second_verb_is_not_the_subject_that_both_share():
+    document = templated(KINDS.index("subjects"))
+    people = [e for e in document.entities if e.type == "person" and len(e.mentions) > 1]
+    ((named, pronoun),) = (e.mentions for e in people if e.mentions[-1].text in ("him", "her"))
+    verbs = [
+        i for i, w in enumerate(document.words) if w.text in ("found", "met", "spotted", "joined")
+    ]
+    assert verbs[0] < named.words[0] < pronoun.words[0]

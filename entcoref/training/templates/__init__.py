@@ -25,6 +25,7 @@ KINDS = (
     "descriptions",
     "names",
     "salience",
+    "subjects",
 )
 WORDS = range(12, 36)
 MAX_SENTENCES = 4

@@ -19,6 +19,8 @@ from functools import cache
 from importlib.resources import files
 from random import Random
 
+from entcoref.training.gendered_words import ROLES
+
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _SLOT = re.compile(r"\$([a-z]+)(\d?)(?:\.(\d))?")
 _PERSON = re.compile(r"\b([A-DU-Z])(?:\.([a-z]+))?\b(?!:)")
@@ -43,7 +45,8 @@ def word_lists() -> dict[str, tuple[str, ...]]:
     """The lists of `words.txt`: a `# name` line, then entries parted by `;` or line ends."""
     text = (files(__package__) / "words.txt").read_text(encoding="utf-8")
     sections = (section.partition("\n") for section in text.split("# ")[1:])
-    return {name: tuple(re.split(r"; |\n", body.strip())) for name, _, body in sections}
+    lists = {name: tuple(re.split(r"; |\n", body.strip())) for name, _, body in sections}
+    return lists | {"job": tuple(ROLES)}
 
 
 @cache
