@@ -58,3 +58,14 @@ def cache_folder() -> Path:
     if chosen := os.environ.get("ENTCOREF_CACHE"):
         return Path(chosen).expanduser()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "entcoref"
+
+
+def try_caching(path: Path, content: bytes) -> bool:
+    """Whether the file could be written. A container's home may be read-only."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    except OSError:
+        return False
+    return True

@@ -4,7 +4,6 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from entcoref.encoder.params import Pretrained
 from entcoref.encoder.quantising import quantised
 from entcoref.encoder.windows import Rows
 from entcoref.errors import ModelError
-from entcoref.files import cache_folder, replacing
+from entcoref.files import cache_folder, try_caching
 
 GRAPH_VERSION = 2  # of the cached files: raise it with any change to the graph or its numbers
 SAMPLE, COMMON = 128, 5000  # subwords that set the smoothing, drawn from the vocabulary's first
@@ -39,13 +38,9 @@ class Int8Encoder:
         path = self._cached(fingerprint)
         self._source: str | bytes = str(path)
         if not (path and os.path.exists(path)):
-            self._source = graph = self._graph(layers())
-            if path:
-                with suppress(OSError):  # a container's home may be read-only
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    with replacing(path) as scratch:
-                        scratch.write_bytes(graph)
-                    self._source = str(path)
+            graph = self._graph(layers())
+            if not (path and try_caching(path, graph)):
+                self._source = graph
         self._sessions[_cores()] = _session(self._source, _cores())
 
     def __call__(self, rows: Rows, marks: np.ndarray, crowded: bool = False) -> np.ndarray:

@@ -184,9 +184,10 @@ class Engine:
     def _in_8_bits(self, rows: Rows, crowded: bool) -> tuple[Words, Array]:
         config, encoder = self.model.config.encoder, self.weights.int8
         assert encoder
-        marks = np.zeros((*rows.ids.shape, self.model.pretrained.geometry.width), np.float32)
         if config.trained_layers:
             marks = self.model.network.marks.on_host(rows)
+        else:
+            marks = np.zeros((*rows.ids.shape, self.model.pretrained.geometry.width), np.float32)
         return _read_words(self._network, encoder(rows, marks, crowded), rows, config.window)
 
     @cached_property

@@ -21,7 +21,7 @@ from jaxtyping import Array, PyTree, PyTreeDef
 from entcoref.architectures.base import Decision
 from entcoref.architectures.entity_ranking.memory import Kept, Memory, Slot
 from entcoref.errors import ModelError
-from entcoref.files import replacing
+from entcoref.files import try_caching
 from entcoref.representation.mentions import Mentions, Traits
 from entcoref.representation.names import Name
 from entcoref.representation.words import Words
@@ -104,10 +104,7 @@ def _trace(path: Path, function: Callable[..., Any], arrays: Sequence[Array]) ->
             raise ModelError(f"{path} cannot be read ({error}); delete it") from None
     shapes = (jax.ShapeDtypeStruct(each.shape, each.dtype) for each in arrays)
     stored = jax.export.export(jax.jit(function))(*shapes).serialize()
-    with suppress(OSError):  # a container's home may be read-only
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as scratch:
-            scratch.write_bytes(stored)
+    try_caching(path, bytes(stored))
     return jax.export.deserialize(stored)  # so that the next process finds its compilation
 
 
