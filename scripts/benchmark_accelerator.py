@@ -1,22 +1,27 @@
 """Resolving and a training step on a GPU or TPU, and whether its chains agree with the CPU's.
 
     python scripts/benchmark_accelerator.py                  # needs no download and no corpus
-    python scripts/benchmark_accelerator.py --model en --book BOOK.txt
+    python scripts/benchmark_accelerator.py --model en --book BOOK.txt --workers 16
 
 Without --model it makes a model of the size of `en` with random weights, and sets its threshold so
-that it finds as many mentions a word as GUM has.
+that it finds as many mentions a word as GUM has. Half of the documents are a warm-up.
 """
 
 import argparse
+import json
+import multiprocessing
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Barrier
 
 import jax
 import numpy as np
@@ -37,6 +42,7 @@ from entcoref.training.step import Progress, train_step
 
 ROOT = Path(__file__).resolve().parents[1]
 MENTIONS_A_WORD = 0.28
+PARTS = "documents", "workers", "book", "sentence", "agreement", "training"
 
 
 def random_model(config: RunConfig, sample: str) -> Model:
@@ -64,13 +70,40 @@ def texts_of(book: Path | None, count: int) -> list[str]:
     return [" ".join(words[i : i + 1000]) for i in range(0, len(words), 1000)][:count]
 
 
-def rate(resolver: entcoref.Resolver, texts: list[str]) -> str:
-    list(resolver.pipe(texts))  # compiles
-    began = time.perf_counter()
-    list(resolver.pipe(texts))
-    return (
-        f"{sum(len(text.split()) for text in texts) / (time.perf_counter() - began):,.0f} words/s"
-    )
+def timed(
+    name: str, discourse: bool, texts: list[str], start: Barrier | None = None
+) -> tuple[float, float, int]:
+    """When the second half of the texts began and ended, and how many words it has."""
+    keep_compilations()
+    resolver, half = entcoref.load(name, discourse=discourse), len(texts) // 2
+    list(resolver.pipe(texts[:half]))
+    if start:
+        start.wait(600)
+    began = time.time()
+    list(resolver.pipe(texts[half:]))
+    return began, time.time(), sum(len(text.split()) for text in texts[half:])
+
+
+def rate(name: str, discourse: bool, texts: list[str], workers: int = 1) -> str:
+    """From raw text to documents. Workers share the device, and each reads all the texts."""
+    if workers == 1:
+        runs = [timed(name, discourse, texts)]
+    else:
+        context = multiprocessing.get_context("spawn")
+        with context.Manager() as manager, ProcessPoolExecutor(workers, context) as pool:
+            job = timed, name, discourse, texts, manager.Barrier(workers)
+            runs = [each.result() for each in [pool.submit(*job) for _ in range(workers)]]
+    began, ended, words = zip(*runs, strict=True)
+    return f"{sum(words) / (max(ended) - min(began)):,.0f} words/s"
+
+
+def latency(resolver: entcoref.Resolver, text: str) -> float:
+    seconds = []
+    for sentence in text.split(". "):
+        began = time.perf_counter()
+        resolver(sentence)
+        seconds.append(time.perf_counter() - began)
+    return statistics.median(seconds)
 
 
 def training_step(config: RunConfig, model: Model, documents: list[entcoref.Document]) -> float:
@@ -94,26 +127,21 @@ def training_step(config: RunConfig, model: Model, documents: list[entcoref.Docu
     return (time.perf_counter() - began) / len(batches)
 
 
-def agreement(model: str, documents: list[entcoref.Document], scratch: Path) -> float:
-    """The CoNLL F1 of these documents' chains, with those that a CPU finds in f32 as the key."""
-    ours, theirs = scratch / "ours.jsonl", scratch / "theirs.jsonl"
-    entcoref.write(documents, ours)
-    command = [
-        "-m",
-        "entcoref",
-        "resolve",
-        ours,
-        "-o",
-        theirs,
-        "--model",
-        model,
-        "--precision",
-        "f32",
-    ]
-    subprocess.run(
-        [sys.executable, *command], check=True, env=os.environ | {"JAX_PLATFORMS": "cpu"}
+def agreement(name: str, texts: list[str], scratch: Path) -> str:
+    """The CoNLL F1 of the chains in each precision, with those of a CPU in f32 as the key."""
+    raw, theirs = scratch / "raw.jsonl", scratch / "theirs.jsonl"
+    raw.write_text(
+        "".join(json.dumps({"id": str(i), "text": text}) + "\n" for i, text in enumerate(texts))
     )
-    return entcoref.score(entcoref.read(theirs), entcoref.read(ours)).conll
+    options = "--model", name, "--precision", "f32"
+    on_cpu = os.environ | {"JAX_PLATFORMS": "cpu"}
+    command = [sys.executable, "-m", "entcoref", "resolve", raw, "-o", theirs, *options]
+    subprocess.run(command, check=True, env=on_cpu)
+    key, figures = list(entcoref.read(theirs)), []
+    for precision in "f32", "bf16":
+        ours = entcoref.load(name, precision=precision).pipe(entcoref.read(raw))
+        figures.append(f"{100 * entcoref.score(key, ours).conll:.1f} in {precision}")
+    return ", ".join(figures)
 
 
 def main() -> None:
@@ -123,29 +151,37 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--book", type=Path)
     parser.add_argument("--documents", type=int, default=256)
+    parser.add_argument("--workers", type=int, default=4, help="processes that share the device")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or the first process takes it all
     keep_compilations()
-    say = partial(print, flush=True)
-    say(f"{jax.devices()[0].device_kind}, jax {jax.__version__}")
-    config, texts = (
-        read_config(ROOT / "configs" / "en.toml"),
-        texts_of(arguments.book, arguments.documents),
-    )
+    say, only = partial(print, flush=True), arguments.only
+    say(f"{jax.devices()[0].device_kind}, {os.cpu_count()} cores, jax {jax.__version__}")
+    config = read_config(ROOT / "configs" / "en.toml")
+    texts = texts_of(arguments.book, arguments.documents)
     with tempfile.TemporaryDirectory() as scratch:
         name = arguments.model or f"{scratch}/random"
         if not arguments.model:
             save_model(random_model(config, texts[0]), Path(name))
-        resolver = entcoref.load(name)
-        say(f"{len(texts)} documents of 1,000 words, raw text to chains: {rate(resolver, texts)}")
-        say(
-            f"One document of {len(texts[:20])},000 words: {rate(resolver, [' '.join(texts[:20])])}"
-        )
-        documents = list(resolver.pipe(texts[:16]))
-        agreed = agreement(name, documents[:4], Path(scratch))
-        say(f"Agreement with the CPU, CoNLL F1: {100 * agreed:.1f}")
-        model = load_model(name)
-        seconds = training_step(replace(config, encoder=model.config.encoder), model, documents)
-        say(f"A training step on {config.train.rows} rows: {1000 * seconds:.0f} ms")
+        for discourse in True, False:
+            way = f"Documents of 1,000 words, discourse={discourse}"
+            if "documents" in only:
+                say(f"{way}: {rate(name, discourse, texts)}")
+            if "workers" in only:
+                workers = arguments.workers
+                say(f"{way}, {workers} processes: {rate(name, discourse, texts, workers)}")
+        if "book" in only:
+            books = [" ".join(texts[:20]), " ".join(texts[20:40])]
+            say(f"One document of 20,000 words: {rate(name, True, books)}")
+        if "sentence" in only:
+            say(f"One sentence: {1000 * latency(entcoref.load(name), texts[0]):.1f} ms")
+        if "agreement" in only:
+            say(f"Agreement with the CPU, CoNLL F1: {agreement(name, texts[:16], Path(scratch))}")
+        if "training" in only:
+            model, documents = load_model(name), list(entcoref.load(name).pipe(texts[:16]))
+            seconds = training_step(replace(config, encoder=model.config.encoder), model, documents)
+            say(f"A training step on {config.train.rows} rows: {1000 * seconds:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -74,7 +74,8 @@ def tuned(resolver: Resolver, **decoding: float) -> Resolver:
     """The same resolver, with the same encoded windows, under other decoding settings."""
     engine = copy.copy(resolver._engine)
     engine._weights = resolver._engine.weights
-    vars(engine).pop("_decodings", None)
+    for derived in "_decodings", "_memories", "_guided_memories":
+        vars(engine).pop(derived, None)
     config = engine.model.config
     config = replace(config, decoding=replace(config.decoding, **decoding))
     engine.model = replace(engine.model, config=config)

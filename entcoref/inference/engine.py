@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -31,7 +32,7 @@ from entcoref.encoder.running import (
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.errors import ConfigError
 from entcoref.forks import refuse_if_forked
-from entcoref.inference.packing import Layout
+from entcoref.inference.memories import Memories, within
 from entcoref.inference.tracing import flattened, in_traces, trace_kept
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
@@ -41,7 +42,6 @@ from entcoref.representation.arrays import Floats, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
 from entcoref.representation.words import Words
 
-VECTOR = 32  # numbers for a slot. Fewer are counts, which must stay exact
 SHORT = 64  # mentions. A text that begins with no more is worth a compilation of its own
 
 
@@ -128,24 +128,27 @@ class Engine:
             raise ConfigError("int8 is for a CPU, and needs the packages onnx and onnxruntime")
         return choose_precision(self._precision)
 
-    def initial_state(self, lanes: int, slots: int | None = None) -> PyTree:
+    def initial_state(self, lanes: int) -> PyTree:
         """Each lane's state before the first word, or None if the architecture has no state."""
         if not isinstance(self.model.network.linker, IncrementalArchitecture):
             return None
-        return _initial_state(self._linker, slots or self.model.config.decoding.slots, lanes)
+        return self.memories(False).initial(lanes)
 
-    def placed(self, state: PyTree) -> PyTree:
-        """A saved state, tied to the device or not as a new one is, lest jit compile again."""
-        new = jax.tree.leaves(self.initial_state(1))
-        return jax.device_put(state, next((a.sharding for a in new if a.committed), None))
+    def memories(self, guided: bool) -> Memories:
+        return self._guided_memories if guided else self._memories
 
-    def widened(self, state: PyTree) -> PyTree:
-        """One lane's state for a few slots, as the state for all."""
-        return _within(self.initial_state(1), state)
+    @cached_property
+    def _memories(self) -> Memories:
+        return Memories(self.weights.network.linker, self._name, self._decodings[False])
 
-    def narrowed(self, state: PyTree, like: PyTree) -> PyTree:
-        """The inverse of `widened`."""
-        return _first_slots(state, like)
+    @cached_property
+    def _guided_memories(self) -> Memories:
+        """A guide waits for each few mentions of one text, and a CPU answers such calls soonest."""
+        linker, host = self.weights.network.linker, None
+        if jax.default_backend() != "cpu":
+            with suppress(RuntimeError):  # JAX_PLATFORMS may leave it out
+                host = jax.local_devices(backend="cpu")[0]
+        return Memories(linker, self._name, self._decodings[True], host)
 
     def encode(
         self, windows: Sequence[Window], schemes: Sequence[int], lanes: int
@@ -213,7 +216,7 @@ class Engine:
         """Give the proposed spans of each lane's window to entities. None is an idle lane.
 
         Only the iterator waits for the device. After the `last` window no state is kept.
-        `guided` mentions are only described, and left for `step`.
+        `guided` mentions are only described, and left for `Memories.step`.
         """
         busy = [lane for lane in lanes if lane]
         size = padded_count(max(len(spans.head) for _, spans in busy))
@@ -238,16 +241,7 @@ class Engine:
             for i, lane in enumerate(lanes):
                 yield take(found, (i, slice(counts[i]))) if lane else None
 
-        return None if last else _within(state, after) if short else after, collect()
-
-    def step(self, state: PyTree, mentions: np.ndarray, layout: Layout) -> tuple[PyTree, Decision]:
-        """Decide on some of one lane's mentions, which `decide` has left to the discourse.
-
-        They come `packed`. The state is used up, so that the memory need not be copied.
-        """
-        state, decided = _step(self._linker, state, mentions, layout, self._decodings[True])
-        entity, absorbed, score = np.asarray(decided)
-        return state, Decision(entity, absorbed, score.view(np.float32))
+        return None if last else within(state, after) if short else after, collect()
 
     @cached_property
     def _decodings(self) -> dict[bool, DecodingConfig]:
@@ -255,17 +249,9 @@ class Engine:
         decoding = self.model.config.decoding
         return {way: replace(decoding, discourse=way, link_threshold=0.0) for way in (False, True)}
 
-    def rounded(self, state: PyTree) -> PyTree:
-        """The state with its vectors in bf16's precision, so that it packs into half the bytes."""
-        return _rounded(state)
-
     @cached_property
     def _network(self) -> Partial:
         return flattened(self.weights.network, self._name)
-
-    @cached_property
-    def _linker(self) -> Partial:
-        return flattened(self.weights.network.linker, self._name)
 
     @property
     def _name(self) -> str | None:
@@ -274,52 +260,12 @@ class Engine:
         return repr((model.config.encoder, model.config.model)) if model.source in MODELS else None
 
 
-@partial(jax.jit, static_argnames=("layout", "decoding"), donate_argnames="state")
-@trace_kept("layout", "decoding")
-@true_f32()
-def _step(
-    linker: Partial, state: PyTree, mentions: Array, layout: Layout, decoding: DecodingConfig
-) -> tuple[PyTree, Array]:
-    state, decision = linker().step(take(state, 0), layout.unpacked(mentions), decoding)
-    bits = jax.lax.bitcast_convert_type(decision.score, jnp.int32)
-    return take(state, None), jnp.stack([decision.entity, decision.absorbed, bits])
-
-
-@jax.jit
-def _rounded(state: PyTree) -> PyTree:
-    def rounded(array: Array) -> Array:
-        is_vector = array.dtype == jnp.float32 and array.ndim > 2 and array.shape[-1] >= VECTOR
-        return jax.lax.reduce_precision(array, 8, 7) if is_vector else array
-
-    return jax.tree.map(rounded, state)
-
-
 def _packed(lengths: list[int], limit: int) -> list[Place]:
     """Where all windows are short, none lies across the middle of a row: see `attention_length`."""
     if limit != 2 * HALF_ROW or max(lengths, default=0) > HALF_ROW:
         return pack(lengths, limit, [])
     halves = pack(lengths, HALF_ROW, [])
     return [Place(half // 2, half % 2 * HALF_ROW + offset) for half, offset in halves]
-
-
-@partial(jax.jit, static_argnames=("slots", "lanes"))
-@trace_kept("slots", "lanes")
-def _initial_state(linker: Partial, slots: int, lanes: int) -> PyTree:
-    return jax.vmap(lambda: linker().initial_state(slots), axis_size=lanes)()
-
-
-@jax.jit
-def _within(blank: PyTree, first_slots: PyTree) -> PyTree:
-    return jax.tree.map(
-        lambda whole, part: jax.lax.dynamic_update_slice(whole, part, (0,) * whole.ndim),
-        blank,
-        first_slots,
-    )
-
-
-@jax.jit
-def _first_slots(state: PyTree, like: PyTree) -> PyTree:
-    return jax.tree.map(lambda whole, part: whole[tuple(map(slice, part.shape))], state, like)
 
 
 def padded_count(count: int) -> int:

@@ -47,25 +47,25 @@ class Guide:
             raise ConfigError(
                 f"a cast needs entity-gru or entity-mean, not {config.model.architecture}"
             )
-        self._engine = engine
+        self._engine, self._memories = engine, engine.memories(True)
         self._pools = config.model.detector == "head"
         self.discourse = Discourse(
             None, cast, config.decoding.discourse, config.decoding.gender_penalty > 0
         )
         in_order = getattr(engine.model.network.linker, "fills_slots_in_order", False)
         self._narrow = in_order and config.decoding.slots > FEW
-        self._state = engine.initial_state(1, FEW if self._narrow else None)
+        self._state = self._memories.initial(1, FEW if self._narrow else None)
 
     @property
     def state(self) -> PyTree:
-        return self._engine.widened(self._state) if self._narrow else self._state
+        return self._memories.widened(self._state) if self._narrow else self._state
 
     @state.setter
     def state(self, state: PyTree) -> None:
         """The discourse alone decides on the width, so that a resumed stream computes the same."""
         slots = jax.tree.leaves(state)[0].shape[1]  # a saved state keeps its own size
         self._narrow &= self._has_room() and slots == self._engine.model.config.decoding.slots
-        self._state = self._engine.narrowed(state, self._state) if self._narrow else state
+        self._state = self._memories.narrowed(state, self._state) if self._narrow else state
 
     def _has_room(self) -> bool:
         return self.discourse.state.opened + BATCH <= FEW
@@ -163,7 +163,7 @@ class Guide:
             chosen = np.zeros((BATCH, rows.shape[1]), np.int32)
             chosen[: len(hints)] = rows[[hint.number for hint in hints]]
             whole = np.concatenate([chosen, packed(_prior(hints, kept))], 1)
-            self._state, decision = self._engine.step(self._state, whole, layout)
+            self._state, decision = self._memories.step(self._state, whole, layout)
             return list(map(Ranked, *(column[: len(hints)].tolist() for column in decision)))
 
         return rank

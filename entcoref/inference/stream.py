@@ -86,8 +86,8 @@ class Stream:
     def __init__(
         self, engine: Engine, style: str | None, resume: SavedState | None, cast: Cast | None = None
     ) -> None:
-        model, state = engine.model, engine.initial_state(1)
-        if state is None:
+        model = engine.model
+        if not model.network.linker.incremental:
             name = model.config.model.architecture
             raise ModelError(f"{name} needs the whole text; only an incremental one can stream")
         if resume and not cast and resume.record["cast"] is not None:
@@ -96,7 +96,9 @@ class Stream:
         self._table = Table()
         self._heard: Hearing | None = None  # during a turn
         self._guide = self._text.guide
-        self._batch = Batch([self._text], None if self._guide else state, goes_on=True)
+        self._memories = engine.memories(self._guide is not None)
+        state = None if self._guide else self._memories.initial(1)
+        self._batch = Batch([self._text], state, goes_on=True)
         self._segmenter = Segmenter(model.config.language)
         self._windower = Windower(model.pretrained.subwords, model.config.encoder)
         self._waiting: deque[Passage] = deque()  # the sentences that no window has ended yet
@@ -134,7 +136,7 @@ class Stream:
             events = self.feed(text, speaker) + self.flush()
         finally:
             self._heard = None
-        self._holder.state = self._engine.rounded(self._holder.state)
+        self._holder.state = self._memories.rounded(self._holder.state)
         known = {each: self._known(each) for each in heard.mentions if each in self._table}
         labels = {
             entity: self._table[entity].label(each.name)
@@ -246,7 +248,7 @@ class Stream:
             raise StreamError(f"{path} was made without a cast, and this model cannot add one")
         if self._guide:
             self._guide.discourse.state = State.from_json(record["discourse"])
-        self._holder.state = self._engine.placed(state)
+        self._holder.state = self._memories.placed(state)
         self._text.withholding = Withholding(**record["withholding"])
         self._table = Table.from_json(record["table"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])

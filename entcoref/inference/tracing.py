@@ -75,7 +75,7 @@ def trace_kept(*static: str) -> Callable[[F], F]:
             fixed = {key: traced.pop(key) for key in static}
             arrays, outline = jax.tree.flatten(traced)
             shapes = [(path, jax.typeof(a)) for path, a in jax.tree.leaves_with_path(traced)]
-            key = repr((_code(), jax.default_backend(), function.__name__, name, fixed, shapes))
+            key = repr((_code(), _platform(), function.__name__, name, fixed, shapes))
             path = Path(folder, f"trace-{hashlib.sha256(key.encode()).hexdigest()[:32]}")
 
             def flat(*arrays: Array) -> Any:
@@ -95,6 +95,14 @@ def _folder() -> str | None:
     return folder if folder and "://" not in folder else None
 
 
+def _platform() -> str:
+    """What is being traced for, under `jax.default_device` too."""
+    config: Any = jax.config
+    device = config.jax_default_device
+    on_cpu = getattr(device, "platform", device) == "cpu"
+    return "cpu" if on_cpu else jax.export.default_export_platform()
+
+
 def _trace(path: Path, function: Callable[..., Any], arrays: Sequence[Array]) -> Any:
     with suppress(OSError):
         stored = bytearray(path.read_bytes())
@@ -103,7 +111,7 @@ def _trace(path: Path, function: Callable[..., Any], arrays: Sequence[Array]) ->
         except Exception as error:  # the library raises no narrower class
             raise ModelError(f"{path} cannot be read ({error}); delete it") from None
     shapes = (jax.ShapeDtypeStruct(each.shape, each.dtype) for each in arrays)
-    stored = jax.export.export(jax.jit(function))(*shapes).serialize()
+    stored = jax.export.export(jax.jit(function), platforms=[_platform()])(*shapes).serialize()
     try_caching(path, bytes(stored))
     return jax.export.deserialize(stored)  # so that the next process finds its compilation
 

@@ -30,9 +30,9 @@ def warm_up(engine: Engine) -> None:
             if guided and found and found.mentions:
                 guide = Guide(engine)
                 for guide.discourse.state.opened in 0, FEW:  # each width of the memory
-                    guide.state = engine.rounded(guide.state)
+                    guide.state = engine.memories(True).rounded(guide.state)
                     guide.ranker(found.mentions)([Hint(0)], [])
-    jax.block_until_ready(engine.rounded(engine.initial_state(1)))
+    jax.block_until_ready(engine.memories(False).rounded(engine.initial_state(1)))
 
 
 def _window(length: int) -> Window:

@@ -125,6 +125,8 @@ class Run:
                     continue
                 report = self._checked(recent, step)  # only here do we wait for the device
                 report["seconds_per_step"] = (time.perf_counter() - began) / len(recent)
+                if peak := (jax.local_devices()[0].memory_stats() or {}).get("peak_bytes_in_use"):
+                    report["device_peak_gb"] = peak / 1e9
                 with together():
                     if journal:
                         journal.write(step, report)
