@@ -12,6 +12,7 @@ from entcoref.errors import TrainingError
 from entcoref.files import replacing
 from entcoref.formats import format_of, read
 from entcoref.inference.resolver import load
+from entcoref.pretrained import MODELS
 from entcoref.progress import progress_bar
 from entcoref.segmentation.segmenter import segment
 
@@ -28,11 +29,12 @@ def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[D
     stretches = _sample(list(_stretches(path)), words)
     if not stretches:
         raise TrainingError(f"{path} holds no text for the teacher")
-    resolver = load(teacher)
     if cache is None:
         log.info("%s annotates %s", teacher, path.name)
-        return list(resolver.pipe(stretches))
-    folder = Path(cache, f"labels-{resolver._engine.model.fingerprint[:16]}")
+        return list(load(teacher).pipe(stretches))
+    # Where all is annotated already, a bundled teacher's encoder need not be downloaded.
+    known = MODELS.get(teacher) or load(teacher)._engine.model
+    folder = Path(cache, f"labels-{known.fingerprint[:16]}")
     folder.mkdir(parents=True, exist_ok=True)
     files = {
         text: folder / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.json"
@@ -40,7 +42,7 @@ def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[D
     }
     if missing := [text for text, file in files.items() if not file.exists()]:
         with progress_bar(f"{teacher} annotates {path.name}", len(missing)) as advance:
-            for document in resolver.pipe(missing):
+            for document in load(teacher).pipe(missing):
                 with replacing(files[document.text]) as scratch:
                     scratch.write_text(json.dumps(document.to_dict()), encoding="utf-8")
                 advance(1)
