@@ -11,6 +11,7 @@ from jaxtyping import PyTree
 from entcoref.architectures.base import NONE, Decision
 from entcoref.discourse.cast import Cast, Role, begins_speech
 from entcoref.discourse.cues import Phrase
+from entcoref.discourse.extents import with_whole_names
 from entcoref.discourse.ledger import BATCH, LISTED, PROTECTED, Hint, Rank, Ranked
 from entcoref.discourse.reader import Discourse, Outcome
 from entcoref.encoder.windows import Window
@@ -134,7 +135,7 @@ class Guide:
         assert found.mentions
         chance = self._engine.model.config.decoding.mention_threshold
         sure = (found.mentions.logit > math.log(chance / (1 - chance))).tolist()
-        phrases = [
+        phrases: Sequence[Phrase] = [
             Phrase(
                 i,
                 first,
@@ -147,7 +148,13 @@ class Guide:
             )
             for i, (first, last, head, kind, number, type) in enumerate(rows)
         ]
-
+        if self.discourse.follows:
+            tokens = self.discourse.state.waiting[: len(window.starts)]
+            given = set(np.flatnonzero(found.mentions.logit == CERTAIN).tolist())
+            whole = with_whole_names(tokens, phrases, given)
+            more = [new.last - old.last for new, old in zip(whole, phrases, strict=True)]
+            phrases, found = whole, found._replace(last=found.last + np.array(more, np.int32))
+        assert found.mentions
         outcome = self.discourse.read(len(window.starts), phrases, self.ranker(found.mentions))
         entity, score = np.array(outcome.entities, np.int32), np.array(outcome.scores, np.float32)
         decision = Decision(entity, np.full_like(entity, NONE), score)  # type: ignore[arg-type]
