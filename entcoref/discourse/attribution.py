@@ -14,6 +14,7 @@ from entcoref.lexicon.pronouns import SPEAKER
 
 PAUSE = 100  # words of narration that end a conversation
 IN_TURN = 3.0  # logits for a tag's *he* or *she* being the one whose turn it is
+IN_VIEW = 4.5  # or the one whom a paragraph of narration has turned to since
 # About how often each cue was right on three novels.
 NAMED, TAGGED, ACTING, TAKING_TURNS, AFTER_NARRATION, UNKNOWN = 0.95, 0.75, 0.7, 0.7, 0.5, 0.3
 
@@ -37,7 +38,7 @@ class Attribution:
         call = vocative if vocative and ledger.name_of(vocative) else None
         ledger.settle()
 
-        self._go_ahead(call, subject, goes_on, earlier is not None)
+        self._go_ahead(call, subject, goes_on, earlier)
         target = call or (scene.told(tag) if tag else None)
         if target:
             self._entity(target)
@@ -88,18 +89,20 @@ class Attribution:
         return self._ledger.entity(phrase, self._state.voices[0], known)
 
     def _go_ahead(
-        self, call: Phrase | None, subject: Phrase | None, goes_on: bool, paused: bool
+        self, call: Phrase | None, subject: Phrase | None, goes_on: bool, earlier: range | None
     ) -> None:
-        """Decide on a vocative and a tag before their turn, leaning to the two who are talking."""
+        """Decide on a vocative and a tag before their turn, leaning to those who are in the scene."""
         voice = self._state.voices[1]
         due, other = (voice.speaker, voice.addressee)[:: 1 if goes_on else -1]
         logits: dict[int | None, float] = {}
         if call:
             called = self._entity(call, {} if self._lapsed else {other: IN_TURN, due: IN_TURN})
         if not self._lapsed:
-            logits[voice.speaker] = IN_TURN if paused else IN_TURN / 2
+            logits[voice.speaker] = IN_TURN if earlier else IN_TURN / 2
         if goes_on or not self._lapsed:
             logits[voice.speaker if goes_on else voice.addressee] = IN_TURN
+        if logits and not goes_on and (acting := self._acting(earlier)) is not None:
+            logits[acting] = IN_VIEW
         if subject:
             self._entity(subject, logits | ({called: NEVER} if call else {}))
 
@@ -167,10 +170,14 @@ class Attribution:
                 return self._ledger.merge(voice.addressee, speaker, tag)
         return speaker
 
+    def _acting(self, earlier: range | None) -> int | None:
+        """Whom the narration before this paragraph was last about."""
+        actor = self._scene.actor(earlier, last=True) if earlier else None
+        return self._ledger.entity(actor, self._state.voices[0]) if actor else None
+
     def _in_turn(self, called: int | None, earlier: range | None) -> tuple[int, float]:
         state, voice = self._state, self._state.voices[1]
-        actor = self._scene.actor(earlier, last=True) if earlier else None
-        acting = self._ledger.entity(actor, state.voices[0]) if actor else None
+        acting = self._acting(earlier)
         turns = [] if self._lapsed else [voice.addressee, voice.speaker]
         for candidate in [*turns, acting] if not earlier else [acting, *turns]:
             if candidate is not None and candidate != called:

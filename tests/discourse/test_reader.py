@@ -121,6 +121,12 @@ def test_untagged_speech_takes_turns():
     assert [speaker for speaker, _ in read(text)[1]] == ["Nora", "Owen", "Nora", "Owen", "Owen"]
 
 
+@pytest.mark.parametrize("tag", ["", " she said."])
+def test_speech_goes_to_the_one_whom_narration_has_turned_to(tag):
+    text = f'"One," said Owen.\n\n"Two," said Nora.\n\nRosa came in.\n\n"Three,"{tag}'
+    assert [speaker for speaker, _ in read(text)[1]] == ["Owen", "Nora", "Rosa"]
+
+
 def test_a_vocative_is_the_addressee_and_speaks_next():
     text = '"One," said Nora.\n\n"Two," said Owen.\n\n"Do you agree, Paul?"\n\n"I do."'
     chains, spoken = read(text)
