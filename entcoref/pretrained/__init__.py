@@ -17,7 +17,7 @@ class Bundled(NamedTuple):
 # The oldest of each line comes first.
 MODELS = {
     "en-1": Bundled("en", "en", "CC BY-NC-SA 4.0", "bc34817df6b60219"),
-    "en-2": Bundled("en", "en", "CC BY-NC-SA 4.0", "9ca05bc21ea317a3", int8=True),
+    "en-2": Bundled("en", "en", "CC BY-SA 4.0", "9ab9e1adfea1d39a", int8=True),
     "en-large-2": Bundled("en-large", "en", "CC BY-SA 4.0", "0e0d3f94b65fd18c", int8=True),
     "en-fast-1": Bundled("en-fast", "en", "CC BY-NC-SA 4.0", "5aaf7cdd8c65f757"),
     "en-fast-2": Bundled("en-fast", "en", "CC BY-SA 4.0", "adacb7c91f79636f", int8=True),

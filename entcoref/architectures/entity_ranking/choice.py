@@ -5,12 +5,17 @@ import jax.numpy as jnp
 from jax.scipy.special import logit
 
 from entcoref.architectures.base import NONE
-from entcoref.architectures.entity_ranking.constraints import constrain, distinct, genders_in
+from entcoref.architectures.entity_ranking.constraints import (
+    constrain,
+    distinct,
+    genders_in,
+    named_otherwise,
+)
 from entcoref.architectures.entity_ranking.memory import Choice, Memory, slot_to_evict
 from entcoref.architectures.entity_ranking.scorer import Logits
 from entcoref.config import DecodingConfig
 from entcoref.representation.arrays import select
-from entcoref.representation.mentions import EVERY, IMPOSSIBLE, PRONOUN, Mentions
+from entcoref.representation.mentions import EVERY, IMPOSSIBLE, NAME, PRONOUN, Mentions
 
 
 def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: DecodingConfig) -> Choice:
@@ -23,6 +28,8 @@ def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: Decoding
 
     # A name or a noun that surely belongs to two entities shows that they are one.
     apart = distinct(memory.names, genders, best).at[best].set(True)
+    if decoding.discourse:
+        apart |= (mention.kind != NAME) & named_otherwise(memory, best)
     rivals = jnp.where(apart, IMPOSSIBLE, coreferent)
     rival = rivals.argmax()
     sure = jax.nn.sigmoid(jnp.minimum(coreferent[best], rivals[rival]))

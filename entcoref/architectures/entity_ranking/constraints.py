@@ -12,7 +12,7 @@ from entcoref.architectures.entity_ranking.memory import Memory
 from entcoref.architectures.entity_ranking.scorer import Logits
 from entcoref.config import DecodingConfig
 from entcoref.representation.arrays import take
-from entcoref.representation.mentions import PRONOUN_KEY, Mentions
+from entcoref.representation.mentions import NAME, PRONOUN_KEY, Mentions
 from entcoref.representation.names import Name, agreement, gender
 
 SETTLED = 15  # mentions, or four doublings, after which a name or a gender gains no more weight
@@ -47,3 +47,9 @@ def constrain(
 def distinct(names: Name, genders: Genders, slot: Int[Array, ""]) -> Bool[Array, " slots"]:
     """The entities that may never merge with this one."""
     return (agreement(take(names, slot), names) < 0) | (genders[slot] * genders < 0)
+
+
+def named_otherwise(memory: Memory, slot: Int[Array, ""]) -> Bool[Array, " slots"]:
+    """Two named things may both be *the company*, which is no sign that they are one."""
+    named = memory.slots.kinds[:, NAME] > 0
+    return named[slot] & named & (agreement(take(memory.names, slot), memory.names) <= 0)
