@@ -91,7 +91,7 @@ class Attribution:
     def _go_ahead(
         self, call: Phrase | None, subject: Phrase | None, goes_on: bool, earlier: range | None
     ) -> None:
-        """Decide on a vocative and a tag before their turn, leaning to those who are in the scene."""
+        """Decide on a vocative and a tag before their turn, leaning to those in the scene."""
         voice = self._state.voices[1]
         due, other = (voice.speaker, voice.addressee)[:: 1 if goes_on else -1]
         logits: dict[int | None, float] = {}

@@ -12,6 +12,8 @@ _CUES = word_lists("en", "cues")
 _VERBS = word_lists("en", "speech")["verbs"] | _CUES["verbs"]
 _PAUSES = (",", "-", "--", "—", "–", ";", ":")
 SOON = 16  # words
+_POSSESSIVES = ("my", "your", "his", "her")
+_HONOURS = word_lists("en", "grammar")["honours"]
 NEAR = 3  # words between a subject and its verb of speech
 
 
@@ -135,6 +137,15 @@ class Scene:
             return None
         same_voice = self.tokens[people[0].head].quotation == self.tokens[at].quotation
         return people[0] if same_voice and people[0].last < at else None
+
+    def owner(self, phrase: Phrase) -> Phrase | None:
+        """*Her* in *her sister*, who is someone else. Not so in *her ladyship*."""
+        if self.words[phrase.first] not in _POSSESSIVES or phrase.head == phrase.first:
+            return None
+        if self.words[phrase.head] in _HONOURS:
+            return None
+        inner = self._starting[phrase.first][-1]
+        return inner if inner.last == inner.first and inner.sure else None
 
     def gender_after(self, name: Phrase) -> int:
         """1 if *she* or *her* soon follows a subject's name, -1 if *he* or *his*, and else 0."""

@@ -65,6 +65,8 @@ class Ledger:
         if phrase.number in self._seen:
             return
         word = self._scene.words[phrase.head] if phrase.kind == "pronoun" else ""
+        if phrase.person and not phrase.plural and (owner := self._scene.owner(phrase)):
+            logits = {**logits, self.entity(owner, voice): NEVER}
         if not phrase.sure or phrase.number in self.roles:
             self.add_plain(phrase)
             narrated = self._scene.tokens[phrase.head].quotation == NARRATION

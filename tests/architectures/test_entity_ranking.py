@@ -17,6 +17,7 @@ from entcoref.representation.mentions import (
     KEYS,
     NAME,
     NEW,
+    NOMINAL,
     PRONOUN,
     PRONOUN_KEY,
     Mentions,
@@ -175,6 +176,18 @@ def test_only_a_name_or_a_noun_merges_two_entities_that_it_surely_fits(ranker, k
     assert (choice.absorbed, choice.opens) == (absorbed, False)
     assert choice.slot == (1 if absorbed == NONE else 0)  # a merge goes into the larger entity
     assert choose(fit, memory, query.mention, DecodingConfig(merge_threshold=1.0)).absorbed == NONE
+
+
+@pytest.mark.parametrize(("names", "absorbed"), [((1, 1), NONE), ((1, 0), 1)])
+def test_a_noun_that_fits_two_named_things_does_not_merge_them(ranker, names, absorbed):
+    mentions = random_mentions(1)
+    memory, (fits, _) = dictated(ranker, mentions, choices_for([0, 1] + [0] * (COUNT - 2)))
+    kinds = memory.slots.kinds.at[:2, NAME].set(jnp.array(names)).at[:2, NOMINAL].add(1)
+    memory = memory._replace(slots=memory.slots._replace(kinds=kinds))
+    link = jnp.full(COUNT, IMPOSSIBLE).at[:2].set(jnp.array([5.0, 6.0]))
+    fit = fits._replace(link=link, new=jnp.float32(0), coreferent=link)
+    noun = take(mentions._replace(kind=jnp.full(COUNT, NOMINAL)), 0)
+    assert choose(fit, memory, noun, DecodingConfig(discourse=True)).absorbed == absorbed
 
 
 @pytest.mark.parametrize(

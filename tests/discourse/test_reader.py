@@ -293,3 +293,13 @@ def test_another_languages_own_pronouns_of_two_genders_stay_apart(
     monkeypatch.setitem(globals(), "PRONOUNS", {"han", "ham", "hun"})
     chains, _ = read("Han ba ham gå. Hun ble.", language=language, **settings)
     assert chains == ([["Han", "ham"], ["Hun"]] if apart else [["Han", "ham", "Hun"]])
+
+
+@pytest.mark.parametrize(("noun", "entity"), [("sister", 1), ("ladyship", 0)])
+def test_nobody_is_their_own_sister(noun, entity):
+    discourse, memory = Discourse(), Memory()
+    discourse.add(Document.from_words([["Nora", "hugged", "her", noun]]).words, True, None)
+    spans = [(0, 0, "name"), (2, 3, "pronoun"), (2, 2, "pronoun")]  # so that the memory links it
+    phrases = [Phrase(n, a, b, b, kind, False, True) for n, (a, b, kind) in enumerate(spans)]
+    outcome = discourse.read(4, phrases, lambda hints, _: [*memory.rank(phrases, hints)])
+    assert outcome.entities == [0, entity, 0]
