@@ -10,7 +10,7 @@ from entcoref.errors import ConfigError, TrainingError
 from entcoref.inference.resolver import Resolver
 from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.network import named_arrays
-from entcoref.training import loop
+from entcoref.training import distillation, loop
 from entcoref.training.config import DataConfig, read_config, run_config
 from entcoref.training.distillation import annotated
 from entcoref.training.sources import open_sources
@@ -212,6 +212,17 @@ def test_a_teachers_annotations_of_a_folder_are_sampled_and_kept(
     assert annotated(*asked) == first
     with pytest.raises(TrainingError, match="holds no text"):
         annotated(tmp_path / "cache", *asked[1:])
+
+
+def test_a_bundled_teacher_is_not_opened_for_what_it_has_annotated(
+    tiny_resolver, tmp_path, monkeypatch
+):
+    (tmp_path / "book.txt").write_text("Ada mended the boat. She sailed it.")
+    asked = tmp_path / "book.txt", "en-large-2", 0, str(tmp_path / "cache")
+    monkeypatch.setattr(distillation, "load", lambda _: tiny_resolver)
+    first = annotated(*asked)
+    monkeypatch.delattr(distillation, "load")
+    assert annotated(*asked) == first != []
 
 
 @pytest.mark.slow
