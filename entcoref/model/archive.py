@@ -3,6 +3,7 @@
 Checkpoints and stream states are such files.
 """
 
+import errno
 import hashlib
 import json
 import os
@@ -32,12 +33,32 @@ def write_archive(
         scratch.write_bytes(packed(kind, version, arrays, record))
 
 
+def write_large_archive(
+    path: Path, kind: str, version: int, arrays: Mapping[str, Any], record: Mapping[str, Any]
+) -> None:
+    """The same, with no copy of the arrays in memory. `path` cannot be a pipe."""
+    with replacing(path) as scratch:
+        scratch.touch()
+        mode = scratch.stat().st_mode  # the library makes a file that only its owner can read
+        try:
+            safetensors.numpy.save_file(_contents(kind, version, arrays, record), scratch)
+        except SafetensorError as cause:
+            raise OSError(errno.EIO, str(cause), os.fspath(path)) from None
+        scratch.chmod(mode)
+
+
 def packed(kind: str, version: int, arrays: Mapping[str, Any], record: Mapping[str, Any]) -> bytes:
-    contents = {name: np.array(array, order="C") for name, array in arrays.items()}
+    return safetensors.numpy.save(_contents(kind, version, arrays, record))
+
+
+def _contents(
+    kind: str, version: int, arrays: Mapping[str, Any], record: Mapping[str, Any]
+) -> dict[str, np.ndarray]:
+    contents = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     header = json.dumps({"kind": kind, "format_version": version, **record})
     contents[_RECORD] = np.frombuffer(header.encode("ascii"), np.uint8)
     contents[_CHECKSUM] = _checksum(contents)
-    return safetensors.numpy.save(contents)
+    return contents
 
 
 def read_archive(

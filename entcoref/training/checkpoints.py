@@ -7,7 +7,7 @@ from typing import Any
 
 from entcoref import pretrained
 from entcoref.errors import TrainingError, warn
-from entcoref.model.archive import read_archive, write_archive
+from entcoref.model.archive import read_archive, write_large_archive
 from entcoref.model.migrations import migrated
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import load_config
@@ -32,7 +32,7 @@ def save_checkpoint(
     out: Path, config: RunConfig, corpora: dict[str, int], progress: Progress, cursor: Cursor
 ) -> None:
     record = {"config": asdict(config), "corpora": corpora, "cursor": asdict(cursor)}
-    write_archive(out / FILE, KIND, FORMAT_VERSION, named_arrays(progress), record)
+    write_large_archive(out / FILE, KIND, FORMAT_VERSION, named_arrays(progress), record)
 
 
 def load_checkpoint(

@@ -88,7 +88,8 @@ class Run:
                 if self._leads:
                     self.out.mkdir(parents=True, exist_ok=True)
                     stack.enter_context(self._lock())
-                    for stale in self.out.glob(".*.part"):  # left by a killed run
+                    # What a killed run has left: our scratch files, and those of safetensors.
+                    for stale in *self.out.glob(".*.part"), *self.out.glob(".tmp??????"):
                         stale.unlink()
             with together():
                 self._protect_model()

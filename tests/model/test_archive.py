@@ -1,8 +1,10 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
 from entcoref.errors import StreamError
-from entcoref.model.archive import read_archive, write_archive
+from entcoref.model.archive import read_archive, write_archive, write_large_archive
 
 ARRAYS = {"table": np.arange(6, dtype=np.float32).reshape(2, 3).T, "count": np.int32(7)}
 
@@ -38,3 +40,15 @@ def test_another_kind_or_version_is_refused(path):
     write_archive(path, "state", 2, {}, {})
     with pytest.raises(StreamError, match="format version 2, and this release reads 1"):
         read_archive(path, "state", 1, StreamError)
+
+
+def test_a_large_archive_is_the_same_file_and_copies_one_array_at_most(tmp_path):
+    arrays = ARRAYS | {str(i): np.full(100_000, i, np.float32) for i in range(10)}
+    plain, large = tmp_path / "plain", tmp_path / "large"
+    write_archive(plain, "state", 1, arrays, {})
+    tracemalloc.start()
+    write_large_archive(large, "state", 1, arrays, {})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * arrays["0"].nbytes
+    assert (large.read_bytes(), large.stat().st_mode) == (plain.read_bytes(), plain.stat().st_mode)
