@@ -63,8 +63,8 @@ def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
 ):
     texts, memories = [tales["notes"], tales["voyage"]], []
     monkeypatch.setattr(engine, "padded_count", lambda count: max(count, 24))
-    within = engine._within
-    monkeypatch.setattr(engine, "_within", lambda *two: memories.append(two) or within(*two))
+    within = engine.within
+    monkeypatch.setattr(engine, "within", lambda *two: memories.append(two) or within(*two))
     quick = list(tiny_resolver.pipe(texts))
     monkeypatch.setattr(engine, "SHORT", 0)
     assert_same(quick, tiny_resolver.pipe(texts))
