@@ -35,8 +35,4 @@ def with_whole_names(
 
 
 def _goes_on(tokens: Sequence[Token], at: int) -> bool:
-    if at + 1 == len(tokens):
-        return False
-    after = tokens[at + 1]
-    capital = after.text.istitle() and after.text != "I"
-    return capital and not after.opens_sentence
+    return at + 1 < len(tokens) and tokens[at + 1].capitalised and not tokens[at + 1].opens_sentence

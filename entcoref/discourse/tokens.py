@@ -25,6 +25,11 @@ class Token(NamedTuple):
     resumes: bool  # its quotation goes on with speech that the last paragraph left open
     closes: int  # the depth of the quotation that it closes, or 0
 
+    @property
+    def capitalised(self) -> bool:
+        """As a name's words are."""
+        return self.text.istitle() and self.text != "I"
+
     def within(self, depth: int) -> int:
         return self.inner if depth == 2 else self.quotation
 

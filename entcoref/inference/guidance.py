@@ -92,7 +92,7 @@ class Guide:
         Which word heads *Nora Holt* is a convention, and doubt about it must not lose the mention.
         """
         tokens, scores = self.discourse.state.waiting[: len(scores)], scores.copy()
-        capitals = [token.text.istitle() and token.text != "I" for token in tokens]
+        capitals = [token.capitalised for token in tokens]
         breaks = np.cumsum(
             [t.opens_sentence or not c for t, c in zip(tokens, capitals, strict=True)]
         )
@@ -132,9 +132,10 @@ class Guide:
     def decide(self, window: Window, found: Found) -> tuple[Found, Outcome]:
         places = (column - window.first_word for column in (found.first, found.last, found.head))
         rows = zip(*(column.tolist() for column in (*places, *found.traits)), strict=True)
-        assert found.mentions
+        mentions = found.mentions
+        assert mentions
         chance = self._engine.model.config.decoding.mention_threshold
-        sure = (found.mentions.logit > math.log(chance / (1 - chance))).tolist()
+        sure = (mentions.logit > math.log(chance / (1 - chance))).tolist()
         phrases: Sequence[Phrase] = [
             Phrase(
                 i,
@@ -150,12 +151,11 @@ class Guide:
         ]
         if self.discourse.follows:
             tokens = self.discourse.state.waiting[: len(window.starts)]
-            given = set(np.flatnonzero(found.mentions.logit == CERTAIN).tolist())
+            given = set(np.flatnonzero(mentions.logit == CERTAIN).tolist())
             whole = with_whole_names(tokens, phrases, given)
             more = [new.last - old.last for new, old in zip(whole, phrases, strict=True)]
             phrases, found = whole, found._replace(last=found.last + np.array(more, np.int32))
-        assert found.mentions
-        outcome = self.discourse.read(len(window.starts), phrases, self.ranker(found.mentions))
+        outcome = self.discourse.read(len(window.starts), phrases, self.ranker(mentions))
         entity, score = np.array(outcome.entities, np.int32), np.array(outcome.scores, np.float32)
         decision = Decision(entity, np.full_like(entity, NONE), score)  # type: ignore[arg-type]
         return found._replace(decision=decision, mentions=None), outcome

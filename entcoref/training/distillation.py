@@ -33,7 +33,8 @@ def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[D
         log.info("%s annotates %s", teacher, path.name)
         return list(load(teacher).pipe(stretches))
     # Where all is annotated already, a bundled teacher's encoder need not be downloaded.
-    known = MODELS.get(teacher) or load(teacher)._engine.model
+    resolver = None if teacher in MODELS else load(teacher)
+    known = resolver._engine.model if resolver else MODELS[teacher]
     folder = Path(cache, f"labels-{known.fingerprint[:16]}")
     folder.mkdir(parents=True, exist_ok=True)
     files = {
@@ -42,7 +43,7 @@ def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[D
     }
     if missing := [text for text, file in files.items() if not file.exists()]:
         with progress_bar(f"{teacher} annotates {path.name}", len(missing)) as advance:
-            for document in load(teacher).pipe(missing):
+            for document in (resolver or load(teacher)).pipe(missing):
                 with replacing(files[document.text]) as scratch:
                     scratch.write_text(json.dumps(document.to_dict()), encoding="utf-8")
                 advance(1)
