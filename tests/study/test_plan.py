@@ -125,5 +125,5 @@ def test_a_table_that_no_list_names_gets_a_warning(planned):
 
 def test_the_study_has_three_seeds_of_its_main_systems_and_one_of_the_rest():
     study = read_study(ROOT / "experiments/architectures/config.toml")
-    assert [len(system.runs) for system in study.systems] == [3] * 4 + [1] * 8
+    assert [len(system.runs) for system in study.systems] == [3] * 5 + [1] * 8
     assert len(read_study(ROOT / "configs/compare-tiny.toml").systems) > 1
