@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from entcoref.cast.names import key, likeness, parts, stated_gender
-from entcoref.discourse.names import Fit
+from entcoref.names.people import Fit
 
 SHARE = 0.8  # of a name's uses, that must be one person's
 RIVAL = 3  # times that a relative must be named, to put a shared name in doubt

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from entcoref.discourse.names import Fit, Name, fit, name_in
 from entcoref.lexicon import word_lists
 from entcoref.lexicon.normal import normal_form
 from entcoref.lexicon.titles import TITLES
+from entcoref.names.people import Fit, Name, fit, name_in
 from entcoref.naming import is_bare_name
 
 LONGEST = 100  # characters

@@ -9,7 +9,7 @@ from entcoref.cast.aliases import Claims, by_spelling, coherent
 from entcoref.cast.names import key, likeness, parts, stated_gender
 from entcoref.cast.work import Chain, Place, Work
 from entcoref.discourse.cast import Cast, Role
-from entcoref.discourse.names import Fit
+from entcoref.names.people import Fit
 
 MAJORITY = 0.75  # of the pronouns, to tell a gender
 KNOWN = 3  # times that someone must be *I* in narration, or *the Doctor*, to be known as that

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from entcoref.discourse.cast import Role
 from entcoref.discourse.cues import Phrase, Scene
-from entcoref.discourse.names import Fit, Name, name_in, noun_gender
 from entcoref.discourse.people import FRESH, NEVER, fading
 from entcoref.discourse.state import State, Voice, note
 from entcoref.discourse.tokens import NARRATION
 from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE, gender_sign
 from entcoref.lexicon.titles import TITLES
+from entcoref.names.people import Fit, Name, name_in, noun_gender
 
 BATCH = 24  # the most mentions that are ranked in one call
 LISTED = 48  # the most entities that a hint has logits for

@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from entcoref.discourse.cast import Role
-from entcoref.discourse.names import name_in
 from entcoref.discourse.people import People, Person
 from entcoref.discourse.tokens import NARRATION, Token, Tokeniser
+from entcoref.names.people import name_in
 from entcoref.segmentation.quotations import QuotationFinder
 
 RECENT = 16  # speakers and other people that are kept at hand

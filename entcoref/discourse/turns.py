@@ -3,10 +3,10 @@
 from entcoref.discourse.cast import Cast
 from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ledger
-from entcoref.discourse.names import Fit, Name, name_in
 from entcoref.discourse.people import NEVER
 from entcoref.discourse.state import MOST_LABELS, State, note
 from entcoref.discourse.tokens import NARRATION
+from entcoref.names.people import Fit, Name, name_in
 
 
 class Turns:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from entcoref.errors import FormatError
 from entcoref.formats.decoding import file_lines
-from entcoref.linking import words
+from entcoref.names import spelling
 
 MAX_NAME = 1_000  # characters
 MAX_DESCRIPTION = 100_000
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     description: str
 
     def stems(self) -> set[str]:
-        return words.stems(" ".join((*self.names, self.description)))
+        return spelling.stems(" ".join((*self.names, self.description)))
 
 
 def read_entries(path: str | os.PathLike[str], encoding: str) -> Iterator[Entry]:

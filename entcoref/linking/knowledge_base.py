@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from entcoref.document import Document, Entity, text_order
-from entcoref.linking import words
 from entcoref.linking.entries import Entry, Index, read_entries
 from entcoref.linking.merging import link_described, merge_linked
 from entcoref.linking.ranking import Query, choose
+from entcoref.names import spelling
 
 
 class KnowledgeBase:
@@ -22,9 +22,9 @@ class KnowledgeBase:
         for entry in entries:
             self._size += 1
             for name in entry.names:
-                if key := words.key(name):
+                if key := spelling.key(name):
                     self._by_name.add(key, entry)
-                    if surname := words.surname(key):
+                    if surname := spelling.surname(key):
                         self._by_surname.add(surname, entry)
 
     @classmethod

@@ -9,9 +9,9 @@ from itertools import takewhile
 
 from entcoref.document import Document, Entity, Mention, text_order
 from entcoref.lexicon.pronouns import HE, SHE
-from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME, Entry
 from entcoref.linking.names import TITLE_GENDERS
+from entcoref.names import spelling
 
 _RECENT = 5  # sentences within which *the physicist* looks for one
 _LOOK_BACK = 100  # and linked mentions, however long the sentences are
@@ -83,27 +83,27 @@ def _definite_noun(mention: Mention) -> tuple[str | None, set[str]]:
     if mention.number == "plural" or len(mention.text) > MAX_NAME:
         return None, set()
     article, *rest = re.findall(r"\w+", re.sub("['’]s$", "", mention.text)) or [""]
-    folded = words.split(" ".join(rest))
+    folded = spelling.split(" ".join(rest))
     if article.lower() not in _DEFINITE or not folded or rest[-1][0].isupper():
         return None, set()
-    if not _SOMEONE_ELSE.isdisjoint(folded) or not words.FUNCTION_WORDS.isdisjoint(folded):
+    if not _SOMEONE_ELSE.isdisjoint(folded) or not spelling.FUNCTION_WORDS.isdisjoint(folded):
         return None, set()
-    return folded[-1], words.stems(" ".join(word for word in rest if word[0].isupper()))
+    return folded[-1], spelling.stems(" ".join(word for word in rest if word[0].isupper()))
 
 
 def _nouns(description: str) -> set[str]:
     """What the entry itself is: of *novel by a Russian writer*, the words before *by*."""
     opening = re.split(r"[;(]|\.\s", description, maxsplit=1)[0]
     opening = re.split(r"\b(?:is|was|est|es) (?=(?:an?|the|une?|una)\b)", opening, maxsplit=1)[-1]
-    content = [word for word in words.split(opening) if word not in _IN_A_LIST_OF_NOUNS]
-    return set(takewhile(lambda word: word not in words.FUNCTION_WORDS, content))
+    content = [word for word in spelling.split(opening) if word not in _IN_A_LIST_OF_NOUNS]
+    return set(takewhile(lambda word: word not in spelling.FUNCTION_WORDS, content))
 
 
 def _gender(entity: Entity) -> str | None:
     """By its pronouns and its titles."""
     votes: Counter[str] = Counter()
     for mention in entity.mentions:
-        first, *rest = words.split(mention.text[:MAX_NAME]) or [""]
+        first, *rest = spelling.split(mention.text[:MAX_NAME]) or [""]
         if gender := TITLE_GENDERS.get(first) or (None if rest else _GENDERS.get(first)):
             votes[gender] += 1
     return votes.most_common(1)[0][0] if votes else None

@@ -4,15 +4,15 @@ import re
 
 from entcoref.document import Document, Mention
 from entcoref.lexicon.titles import SURE_TITLES, TITLES
-from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME
+from entcoref.names import spelling
 
 _TOKEN = re.compile(r"['’]s\b|\w+(?:[-.&'’](?!s\b)\w+)*[+#]*|\S")
 _ARTICLES = {"the", "le", "la", "les", "el", "los", "las"}
 _JOINERS = {"of", "the", "for", "de", "del", "du", "da", "la", "van", "von", "der", "&", "-", "."}
 _CONJUNCTIONS = {"and", "or", "et", "ou", "y"}
 _AFTER_A_NAME = {",", "(", "who", "which", "that", "whose"}
-TITLE_GENDERS = {words.key(title): TITLES[title].gender for title in SURE_TITLES}
+TITLE_GENDERS = {spelling.key(title): TITLES[title].gender for title in SURE_TITLES}
 
 
 def proper_keys(mention: Mention, document: Document, person: bool) -> list[str]:
@@ -25,12 +25,12 @@ def proper_keys(mention: Mention, document: Document, person: bool) -> list[str]
     found = list(_TOKEN.finditer(mention.text))
     tokens = [each[0] for each in found]
     begin = int(len(tokens) > 1 and tokens[0].lower() in _ARTICLES)
-    whole = words.key(mention.text)
+    whole = spelling.key(mention.text)
     if not whole:
         return []
     if mention.kind != "name":
         # The capital of one word alone may be only that of its sentence.
-        is_plain = whole in words.FUNCTION_WORDS or mention.kind == "nominal"
+        is_plain = whole in spelling.FUNCTION_WORDS or mention.kind == "nominal"
         if len(tokens) == 1 and is_plain and not (len(whole) > 1 and mention.text.isupper()):
             return []
         if not any(token[0].isupper() for token in tokens[begin:]):
@@ -47,7 +47,7 @@ def proper_keys(mention: Mention, document: Document, person: bool) -> list[str]
         is_subject = mention.head is not None or not after or after[0] in _AFTER_A_NAME
         is_ordinary = mention.kind == "nominal" and stop == 1  # Water from the well
         if first < stop and is_subject and not is_ordinary and not _is_list(mention, tokens[stop:]):
-            keys.append(words.key(mention.text[found[first].start() : found[stop - 1].end()]))
+            keys.append(spelling.key(mention.text[found[first].start() : found[stop - 1].end()]))
     if person and len(keys) > 1:
         keys.append(_without_titles(keys[-1]))
     return [key for key in keys if key]

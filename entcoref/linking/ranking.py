@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from entcoref.document import Document, Entity
-from entcoref.linking import words
 from entcoref.linking.entries import MAX_NAME, Entry, Index
 from entcoref.linking.names import proper_keys
+from entcoref.names import spelling
 
 _SURNAME = 0.5  # what a surname alone is worth; a name of one word is worth 1, a longer one 2
 _PART_OF_NAME = 1.5  # *George Byron* for *George Gordon Byron*
@@ -63,7 +63,8 @@ class Query:
                 key
                 for mention in entity.mentions
                 if mention.kind not in ("pronoun", "zero") and len(mention.text) <= MAX_NAME
-                if (key := words.key(mention.text)) in by_name and key not in words.FUNCTION_WORDS
+                if (key := spelling.key(mention.text)) in by_name
+                and key not in spelling.FUNCTION_WORDS
             )
         self._names = Counter(dict(self._names.most_common(_NAMES)))
 
@@ -79,12 +80,12 @@ class Query:
                     lookups.append((self._by_name, last))
             for index, key in lookups:
                 if key in index:
-                    context = self._context.keys() | words.stems(name)
+                    context = self._context.keys() | spelling.stems(name)
                     candidates |= {entry.id: entry for entry in index.find(key, context)}
         return [match for entry in candidates.values() if (match := self._match(entry))]
 
     def _match(self, entry: Entry) -> Match | None:
-        keys = {words.key(name) for name in entry.names if name.islower() or not self._is_common}
+        keys = {spelling.key(name) for name in entry.names if name.islower() or not self._is_common}
         weights = {name: self._weight(name, keys) for name in self._names}
         best = max(weights.values())
         is_in_full = best > 1
@@ -107,7 +108,7 @@ class Query:
             return 2 if given and not is_office else 1
         if not self._may_be_person or "of" in given:
             return 0
-        others = [key.split(" ")[:-1] for key in keys if words.surname(key) == last]
+        others = [key.split(" ")[:-1] for key in keys if spelling.surname(key) == last]
         if not others:
             return int(last in keys and self._entity.type == "person")
         if not given:
@@ -121,9 +122,9 @@ class Query:
         inside: set[str] = set()
         for mention in self._entity.mentions[:_MENTIONS]:
             start, end = mention.start, min(mention.end, mention.start + MAX_NAME)
-            near |= words.stems(self._text[max(0, start - _CONTEXT) : end + _CONTEXT])
-            inside |= words.stems(self._text[start:end])
-        own = words.stems(" ".join(self._names))
+            near |= spelling.stems(self._text[max(0, start - _CONTEXT) : end + _CONTEXT])
+            inside |= spelling.stems(self._text[start:end])
+        own = spelling.stems(" ".join(self._names))
         return {stem: 1 + (stem in inside) for stem in near - own}
 
 
