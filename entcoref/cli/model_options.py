@@ -34,14 +34,14 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def add_cast_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--cast", metavar="FILE", help="the entities that are known: JSON Lines, in --encoding"
+        "--cast", metavar="FILE", help="the entities that are known: JSON Lines, in UTF-8"
     )
 
 
 def load_cast(arguments: argparse.Namespace) -> "Cast | None":
     from entcoref.discourse.cast import read_cast
 
-    return read_cast(arguments.cast, arguments.encoding) if arguments.cast else None
+    return read_cast(arguments.cast) if arguments.cast else None
 
 
 def load_resolver(arguments: argparse.Namespace) -> "Resolver":

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--gold-mentions", action="store_true", help="link the input's own mentions, and find none")
     add("--add-zeros", action="store_true", help="add empty nodes for dropped subjects to CoNLL-U")
-    add("--kb", metavar="FILE", help="link entities to this list: JSON Lines, in --encoding")
+    add("--kb", metavar="FILE", help="link entities to this list: JSON Lines, in UTF-8")
     add_cast_option(parser)
 
 
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.kb:
         from entcoref.linking import KnowledgeBase
 
-        knowledge = KnowledgeBase.read(arguments.kb, arguments.encoding)
+        knowledge = KnowledgeBase.read(arguments.kb)
     resolver = load_resolver(arguments)
     with ExitStack() as stack:
         shares_terminal = not arguments.output and sys.stdout.isatty()

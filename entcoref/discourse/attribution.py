@@ -5,12 +5,13 @@ That is a tag, then the narration beside the speech, then whose turn it is.
 
 from collections.abc import Mapping
 
+from entcoref.discourse.cast import Cast
 from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ledger
 from entcoref.discourse.people import NEVER
 from entcoref.discourse.state import State, note
 from entcoref.discourse.tokens import NARRATION
-from entcoref.lexicon.pronouns import SPEAKER
+from entcoref.lexicon.pronouns import HE, SHE, SPEAKER
 
 PAUSE = 100  # words of narration that end a conversation
 IN_TURN = 3.0  # logits for a tag's *he* or *she* being the one whose turn it is
@@ -20,8 +21,8 @@ NAMED, TAGGED, ACTING, TAKING_TURNS, AFTER_NARRATION, UNKNOWN = 0.95, 0.75, 0.7,
 
 
 class Attribution:
-    def __init__(self, state: State, scene: Scene, ledger: Ledger) -> None:
-        self._state, self._scene, self._ledger = state, scene, ledger
+    def __init__(self, state: State, scene: Scene, ledger: Ledger, cast: Cast) -> None:
+        self._state, self._scene, self._ledger, self._cast = state, scene, ledger, cast
 
     def quotation(self, runs: list[range], at: int, earlier: range | None) -> None:
         """Set the voice of `runs[at]`. `earlier` is the last paragraph, if that was narration."""
@@ -38,11 +39,17 @@ class Attribution:
         call = vocative if vocative and ledger.name_of(vocative) else None
         ledger.settle()
 
+        if role := self._cast.speaker_of(first.start, scene.tokens[runs[at][-1]].end):
+            own_tag, subject = self._tag(runs, at), None
+            if own_tag and scene.words[own_tag.head] in HE + SHE:
+                ledger.give(own_tag, state.entity_of(role, is_person=True), 1.0)
         self._go_ahead(call, subject, goes_on, earlier)
         target = call or (scene.told(tag) if tag else None)
         if target:
             self._entity(target)
-        if subject:
+        if role:
+            speaker, score = state.entity_of(role, is_person=True), 1.0
+        elif subject:
             speaker = self._entity(subject)
             score = ACTING if not tag else NAMED if self._is_certain(tag) else TAGGED
             if tag and not goes_on and not self._lapsed:

@@ -3,14 +3,16 @@
 import json
 import os
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from entcoref.discourse.tokens import Token
 from entcoref.errors import FormatError
-from entcoref.formats.decoding import file_lines
+from entcoref.formats.decoding import json_lines
 from entcoref.lexicon import word_lists
 from entcoref.lexicon.normal import normal_form
 from entcoref.lexicon.titles import TITLES
@@ -29,6 +31,7 @@ class Role(NamedTuple):
     names: tuple[str, ...]
     gender: str | None = None
     mentions: tuple[tuple[int, int], ...] = ()
+    speaks: tuple[tuple[int, int], ...] = ()  # spans of the quotations that are theirs
 
 
 class Appearance(NamedTuple):
@@ -44,6 +47,7 @@ class Cast:
     def __init__(self, roles: Iterable[Role] = ()) -> None:
         self.roles = {role.id: role for role in roles}
         self.pins = sorted((*span, r.id) for r in self.roles.values() for span in r.mentions)
+        self.speeches = sorted((*span, r.id) for r in self.roles.values() for span in r.speaks)
         self._bearers: dict[tuple[str, ...], dict[str, str]] = {}  # each one's id and spelling
         for role in self.roles.values():
             for name in role.names:
@@ -54,6 +58,12 @@ class Cast:
         """The role that has this name, if only one has."""
         only, *others = self._bearers.get(_key(name), [""])
         return None if others else self.roles.get(only)
+
+    def speaker_of(self, start: int, end: int) -> Role | None:
+        """The role that `speaks` any of this span. No two speeches overlap."""
+        last = bisect_left(self.speeches, (end,)) - 1
+        overlaps = last >= 0 and self.speeches[last][1] > start
+        return self.roles[self.speeches[last][2]] if overlaps else None
 
     def appearances(self, tokens: Sequence[Token]) -> list[Appearance]:
         pinned = list(self._pinned(tokens))
@@ -144,11 +154,11 @@ def cast_of(rows: "Iterable[Mapping[str, Any]] | Cast") -> Cast:
     return _checked((f"row {number} of the cast", row) for number, row in enumerate(rows, 1))
 
 
-def read_cast(path: str | os.PathLike[str], encoding: str = "utf-8") -> Cast:
+def read_cast(path: str | os.PathLike[str]) -> Cast:
     """The rows of a JSON Lines file."""
 
     def rows() -> Iterator[tuple[str, Any]]:
-        for number, line in enumerate(file_lines(path, encoding), 1):
+        for number, line in enumerate(json_lines(path), 1):
             if line := line.removeprefix("\ufeff").strip():
                 try:
                     yield f"{path}:{number}", json.loads(line)
@@ -163,7 +173,7 @@ def read_cast(path: str | os.PathLike[str], encoding: str = "utf-8") -> Cast:
 
 
 def _checked(rows: Iterable[tuple[str, Any]]) -> Cast:
-    roles, taken = [], Counter[object]()
+    roles, taken, speeches = [], Counter[object](), []
     for place, row in rows:
         try:
             roles.append(role := _role(row))
@@ -174,6 +184,10 @@ def _checked(rows: Iterable[tuple[str, Any]]) -> Cast:
             raise FormatError(f"{place}: the id {role.id[:40]!r} is in an earlier row too")
         if twice := [list(span) for span in role.mentions if taken[span] > 1]:
             raise FormatError(f"{place}: the mention {twice[0]} is in an earlier row too")
+        speeches += [(span, place) for span in role.speaks]
+    for (one, _), (other, place) in pairwise(sorted(speeches)):
+        if other[0] < one[1]:
+            raise FormatError(f'{place}: in "speaks", {list(other)} overlaps {list(one)}')
     return Cast(roles)
 
 
@@ -181,21 +195,27 @@ def _role(row: Any) -> Role:
     if not isinstance(row, Mapping):
         raise ValueError('each row must be one object, {"id": ..., "names": [...]}')
     id, gender = row.get("id"), row.get("gender") or None
-    names, spans = row.get("names") or [], row.get("mentions") or []
+    names = row.get("names") or []
     if isinstance(id, bool) or not isinstance(id, str | Integral) or id == "":
         raise ValueError('"id" must be a string or a whole number')
-    if not (isinstance(spans, list | tuple) and all(map(_is_span, spans))):
-        raise ValueError('"mentions" must be a list of spans, such as [[0, 3], [12, 15]]')
+    mentions, speaks = _spans(row, "mentions"), _spans(row, "speaks")
     is_list = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
-    if not (is_list and (names or spans)):
+    if not (is_list and (names or mentions or speaks)):
         raise ValueError('"names" must be a list of one or more strings')
     if any(len(name) > MAX_NAME for name in names):
         raise ValueError(f"a name is over the limit of {MAX_NAME:,} characters")
     gender = gender.lower() if isinstance(gender, str) else gender
     if gender not in (None, *GENDERS):
         raise ValueError('"gender" must be "masculine", "feminine", "neuter" or null')
-    mentions = tuple(sorted({(int(start), int(end)) for start, end in spans}))
-    return Role(str(id), tuple(" ".join(n.split()) for n in names if n.strip()), gender, mentions)
+    names = tuple(" ".join(name.split()) for name in names if name.strip())
+    return Role(str(id), names, gender, mentions, speaks)
+
+
+def _spans(row: Mapping[str, Any], key: str) -> tuple[tuple[int, int], ...]:
+    spans = row.get(key) or []
+    if not (isinstance(spans, list | tuple) and all(map(_is_span, spans))):
+        raise ValueError(f'"{key}" must be a list of spans, such as [[0, 3], [12, 15]]')
+    return tuple(sorted({(int(start), int(end)) for start, end in spans}))
 
 
 def _is_span(span: Any) -> bool:

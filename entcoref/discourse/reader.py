@@ -90,7 +90,7 @@ class Discourse:
         ledger, ended = Ledger(state, scene, rank, roles, self._genders), []
         if self.follows:
             turns = Turns(state, scene, ledger, labels, self.cast)
-            ended = _Window(state, scene, ledger, turns).read()
+            ended = _Window(state, scene, ledger, turns, self.cast).read()
         weighs = self._wanted and self._genders
         for phrase in () if self.follows else phrases:
             ledger.add_foreign(phrase, self.language if weighs else None)
@@ -109,10 +109,12 @@ class Discourse:
 
 
 class _Window:
-    def __init__(self, state: State, scene: Scene, ledger: Ledger, turns: Turns) -> None:
+    def __init__(
+        self, state: State, scene: Scene, ledger: Ledger, turns: Turns, cast: Cast
+    ) -> None:
         self._state, self._scene, self._ledger = state, scene, ledger
         self._turns = turns
-        self._attribution = Attribution(state, scene, ledger)
+        self._attribution = Attribution(state, scene, ledger, cast)
         self._ended: list[Voice] = []
 
     def read(self) -> list[Voice]:

@@ -22,6 +22,14 @@ def file_lines(path: str | os.PathLike[str], encoding: str) -> Iterator[str]:
         raise FormatError(f"{path}: {error.strerror}") from None
 
 
+def json_lines(path: str | os.PathLike[str]) -> Iterator[str]:
+    """The lines of a list that goes with a text. JSON is UTF-8, whatever that text is in."""
+    try:
+        yield from file_lines(path, "utf-8")
+    except FormatError as error:
+        raise FormatError(str(error).replace(ADVICE, "save it as UTF-8, as JSON must be")) from None
+
+
 def decode(
     stream: IO[bytes], name: str, encoding: str = "utf-8", *, keep_damage: bool = False
 ) -> Iterator[str]:

@@ -155,12 +155,21 @@ class Reading:
         )
 
     def _quoted(self, document: Document, entities: dict[int, Entity]) -> Document:
+        cast = self.guide.discourse.cast if self.guide else Cast()
+        linked = {entity.link: entity for entity in document.entities}
+
+        def speaker(voice: Voice) -> Entity | None:
+            """One whom the cast makes speak may have had their first mention only later."""
+            if role := cast.speaker_of(voice.start, voice.end):
+                return linked.get(role.id)
+            return None if voice.speaker is None else entities[voice.speaker]
+
         quotations = (
             Quotation(
                 each.start,
                 each.end,
                 document.text[each.start : each.end],
-                None if each.speaker is None else entities[each.speaker],
+                speaker(each),
                 None if each.addressee is None else entities[each.addressee],
                 round(each.score, 4),
             )
@@ -199,11 +208,11 @@ class Reading:
 
 
 def _check_pins(document: Document, cast: Cast | None) -> None:
-    for start, end, id in cast.pins if cast else ():
+    for start, end, id in [*cast.pins, *cast.speeches] if cast else ():
         if end > len(document.text) or document.text[start:end].isspace():
             raise FormatError(
-                f"{document.id} has no words at [{start}, {end}], where the cast has a mention "
-                f"of {id!r}; was it made for another text?"
+                f"{document.id} has no words at [{start}, {end}], which the cast gives "
+                f"to {id!r}; was it made for another text?"
             )
 
 

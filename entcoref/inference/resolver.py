@@ -142,7 +142,7 @@ class Resolver:
         known = None if cast is None else cast_of(cast)
         readings = (
             Reading(self._engine, text, gold_mentions, add_zeros, check, known, style)
-            for text in (_only(texts) if known and known.pins else texts)
+            for text in (_only(texts) if known and (known.pins or known.speeches) else texts)
         )
         return (
             document
@@ -197,7 +197,9 @@ class Resolver:
 def _only(texts: Iterable[str | Document]) -> list[str | Document]:
     first = list(islice(texts, 2))
     if len(first) > 1:
-        raise FormatError('a cast with "mentions" is for one text, since those are places in it')
+        raise FormatError(
+            'a cast with "mentions" or "speaks" is for one text, since those are places in it'
+        )
     return first
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from entcoref.errors import FormatError
-from entcoref.formats.decoding import file_lines
+from entcoref.formats.decoding import file_lines, json_lines
 from entcoref.names import spelling
 
 MAX_NAME = 1_000  # characters
@@ -29,7 +29,8 @@ class Entry(NamedTuple):
 def read_entries(path: str | os.PathLike[str], encoding: str) -> Iterator[Entry]:
     """The entries of a JSON Lines file."""
     ids: set[str] = set()
-    for number, line in enumerate(file_lines(path, encoding), 1):
+    lines = json_lines(path) if encoding == "utf-8" else file_lines(path, encoding)
+    for number, line in enumerate(lines, 1):
         if not (line := line.removeprefix("\ufeff").strip()):
             continue
         try:

@@ -8,6 +8,7 @@ import pytest
 from entcoref import Document
 from entcoref.discourse import people
 from entcoref.discourse import turns as turn_module
+from entcoref.discourse.cast import cast_of
 from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ranked
 from entcoref.discourse.reader import Discourse
@@ -303,3 +304,10 @@ def test_nobody_is_their_own_sister(noun, entity):
     phrases = [Phrase(n, a, b, b, kind, False, True) for n, (a, b, kind) in enumerate(spans)]
     outcome = discourse.read(4, phrases, lambda hints, _: [*memory.rank(phrases, hints)])
     assert outcome.entities == [0, entity, 0]
+
+
+def test_a_speech_that_a_cast_gives_away_takes_its_i_and_its_tag_along():
+    text = 'Nora met Rosa.\n\n"I am cold," she said.'
+    cast = cast_of([{"id": 1, "names": ["Rosa"], "speaks": [[16, 28]]}])
+    assert read(text)[0] == [["Nora", "I", "she"], ["Rosa"]]
+    assert read(text, cast=cast)[0] == [["Nora"], ["Rosa", "I", "she"]]

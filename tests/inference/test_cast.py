@@ -82,3 +82,25 @@ def test_the_commands_take_a_cast_file(model_folder, tmp_path, capsys):
     for command in "resolve", "stream":
         assert main([command, *common, "--cast", str(tmp_path / "cast.jsonl")]) == 0
         assert '"link": "countess"' in capsys.readouterr().out
+
+
+def test_a_cast_is_utf_8_whatever_the_text_is(model_folder, tmp_path, capsys):
+    text, cast = tmp_path / "a.txt", tmp_path / "cast.jsonl"
+    text.write_text("Zoë thanked Charles.", encoding="cp1252")
+    command = ["resolve", text, "--model", model_folder, "--encoding", "cp1252", "--cast", cast]
+    for encoding, status in ("utf-8", 0), ("cp1252", 1):
+        cast.write_text('{"id": "z", "names": ["Zoë"]}', encoding=encoding)
+        assert main(list(map(str, command))) == status
+    printed = capsys.readouterr()
+    assert '"link": "z"' in printed.out
+    assert "cast.jsonl:1: cannot be decoded as utf-8; save it as UTF-8" in printed.err
+
+
+def test_a_quotation_is_theirs_who_speaks_it_even_before_their_first_mention(model_folder):
+    resolver = entcoref.load(model_folder, precision="f32", discourse=True, slots=6)
+    text = '"Wait," said Tom.\n\n"Row on," said Tom.\n\nAda thanked Charles.'
+    cast = [{"id": "ada", "names": ["Ada"], "speaks": [[0, 7]]}, {"id": "tom", "names": ["Tom"]}]
+    assert [each.speaker.link for each in resolver(text, cast=cast).quotations] == ["ada", "tom"]
+    cast[1]["speaks"] = [[6, 9]]
+    with pytest.raises(FormatError, match=r"row 2 .* \[6, 9\] overlaps \[0, 7\]"):
+        resolver(text, cast=cast)
