@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from entcoref.errors import ConfigError
-from entcoref.settings import fill, renamed, setting
+from entcoref.settings import fill, setting
 
 NEUTRAL = "neutral"
 MOST_SCHEMES = 64
@@ -13,7 +13,6 @@ T = TypeVar("T")
 Representation = Literal["gru", "mean", "last", "noun", "name"]
 
 
-@renamed(traces="representations", novelty="discourse_new_prior")
 @dataclass(frozen=True)
 class NetworkConfig:
     """The `[model]` table: what is trained on top of the encoder."""

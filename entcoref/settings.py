@@ -2,12 +2,10 @@
 
 import dataclasses
 import difflib
-import functools
 import math
 import numbers
 import types
-from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from entcoref.errors import ConfigError
@@ -21,34 +19,11 @@ def setting(default: Any, low: float, high: float = math.inf) -> Any:
     return dataclasses.field(default=default, metadata={"range": (low, high)})
 
 
-def renamed(**renames: str) -> Callable[[type[T]], type[T]]:
-    """`old="new"`: a dataclass's or a named tuple's field still answers to its released name."""
-
-    def translating(method: Callable[..., T]) -> Callable[..., T]:
-        @functools.wraps(method)
-        def call(*arguments: object, **keywords: object) -> T:
-            old = {new: keywords.pop(key) for key, new in renames.items() if key in keywords}
-            return method(*arguments, **keywords | old)
-
-        return call
-
-    def decorate(kind: type[T]) -> type[T]:
-        methods = ("__new__", "_replace") if issubclass(kind, tuple) else ("__init__",)
-        members: dict[str, object] = {name: translating(getattr(kind, name)) for name in methods}
-        members |= {old: property(attrgetter(new)) for old, new in renames.items()}
-        for name, member in (members | {"_renames": renames}).items():
-            setattr(kind, name, member)
-        return kind
-
-    return decorate
-
-
 def fill(kind: type[T], values: Any, prefix: str = "") -> T:
     """Build `kind` from a table. `prefix` is the table's place, for messages."""
     if not isinstance(values, Mapping):
         raise ConfigError(f"{prefix.rstrip('.') or 'the config'} must be a table, not {values!r}")
-    hints, renames = get_type_hints(kind), getattr(kind, "_renames", {})
-    values = {renames.get(key, key): value for key, value in values.items()}
+    hints = get_type_hints(kind)
     for key in values:
         if key not in hints:
             known = [prefix + name for name in hints]

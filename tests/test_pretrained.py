@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 import entcoref
 from entcoref.model.storage import load_config
 from entcoref.pretrained import FOLDER as BUNDLED
-from entcoref.pretrained import MODELS, identify
+from entcoref.pretrained import identify, newest
 from entcoref.training.config import read_config
 
 ROOT = Path(__file__).parents[1]
@@ -62,9 +62,8 @@ def test_how_a_text_was_saved_does_not_change_its_chains(english):
     assert words[0] == words[1] != []
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_bundled_model_has_its_config_its_card_and_a_pinned_encoder(name):
-    line = name if (ROOT / "configs" / f"{name}.toml").exists() else MODELS[name].line
+@pytest.mark.parametrize(("line", "name"), newest().items())
+def test_the_newest_model_of_a_line_has_its_recipe_its_card_and_a_pinned_encoder(line, name):
     stored, recipe = load_config(name), read_config(ROOT / "configs" / f"{line}.toml")
     assert (stored.encoder, stored.model) == (recipe.encoder, recipe.model)
     assert stored.decoding == recipe.decoding

@@ -4,7 +4,6 @@ from typing import Literal
 
 import pytest
 
-from entcoref.config import NetworkConfig
 from entcoref.errors import ConfigError
 from entcoref.settings import fill, setting
 
@@ -57,8 +56,3 @@ def test_what_does_not_fit_is_named_with_its_place(values, message):
 def test_a_key_without_a_default_is_needed():
     with pytest.raises(ConfigError, match="name is missing"):
         fill(Outer, {})
-
-
-def test_a_released_key_is_an_alias_and_the_later_of_the_two_wins():
-    assert fill(NetworkConfig, {"traces": ["gru"]}).representations == ("gru",)
-    assert not fill(NetworkConfig, {"novelty": True, "discourse_new_prior": False}).novelty

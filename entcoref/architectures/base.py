@@ -12,13 +12,11 @@ from entcoref.detectors.base import Coverage, Detector
 from entcoref.document import Document, Mention
 from entcoref.representation.mentions import Mentions, Spans
 from entcoref.representation.words import Words
-from entcoref.settings import renamed
 
 NONE = -1
 State = TypeVar("State")
 
 
-@renamed(owner="slot_entity", twin="counterfactual")
 class Gold(NamedTuple):
     """The right answers for a batch's mentions, which come from one or more documents."""
 

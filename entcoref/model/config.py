@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from entcoref.config import NEUTRAL, DecodingConfig, NetworkConfig
 from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ModelError
-from entcoref.settings import renamed, suggest
+from entcoref.settings import suggest
 
 
-@renamed(styles="schemes", style="scheme")
 @dataclass(frozen=True)
 class ModelConfig:
     """A model's `config.json`."""

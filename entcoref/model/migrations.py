@@ -1,9 +1,33 @@
-"""Bringing weights of an older format version to today's."""
+"""Bringing configs and weights of an older format version to today's."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from entcoref.architectures.entity_ranking.scorer import COUNTS, SPELLING
 from entcoref.config import NetworkConfig
+
+# The keys of format version 1, by their table. "" is the top of a model's `config.json`.
+_RENAMED_KEYS = {
+    "": {"styles": "schemes", "style": "scheme"},
+    "model": {"traces": "representations", "novelty": "discourse_new_prior"},
+    "data": {"style": "scheme", "thin": "drop_rare_entities"},
+    "data.corpus.NAME": {"style": "scheme", "twins": "counterfactuals"},
+}
+
+
+def migrated_config(values: Any, table: str = "") -> Any:
+    """A model's or a run's config with today's keys. Of a key and its old name, the later wins."""
+    if not isinstance(values, Mapping):
+        return values
+    renamed = _RENAMED_KEYS.get(table, {})
+    return {
+        renamed.get(key, key): migrated_config(
+            value, "data.corpus.NAME" if table == "data.corpus" else f"{table}.{key}".lstrip(".")
+        )
+        for key, value in values.items()
+    }
 
 
 def migrated(

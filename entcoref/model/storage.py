@@ -20,7 +20,7 @@ from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, ModelError
 from entcoref.files import replacing
 from entcoref.model.config import ModelConfig
-from entcoref.model.migrations import migrated
+from entcoref.model.migrations import migrated, migrated_config
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.settings import fill
 
@@ -131,6 +131,6 @@ def _read_config(path: Path) -> tuple[ModelConfig, int]:
             "upgrade entcoref"
         )
     try:
-        return fill(ModelConfig, stored), version
+        return fill(ModelConfig, migrated_config(stored)), version
     except ConfigError as error:
         raise ModelError(f"{path}: {error}") from None

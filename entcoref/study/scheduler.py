@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from entcoref.errors import ModelError
+from entcoref.model.migrations import migrated_config
 from entcoref.settings import fill
 from entcoref.study.config import ViewConfig
 from entcoref.study.jobs import TRAINED, Job, Timing, Workers, mentions_file
@@ -132,7 +133,8 @@ def measure_lengths(results: Results, data: str, out: Path, jobs: int, again: bo
         while waiting or workers.busy:
             for number in list(waiting)[: jobs - len(workers.busy)]:
                 row = rows[number]
-                config, timing = fill(RunConfig, row["config"]), waiting.pop(number)
+                config = fill(RunConfig, migrated_config(row["config"]))
+                timing = waiting.pop(number)
                 job = Job(config, row["model"], data, str(out), jobs, timing=timing)
                 workers.start(number, job, _log_file(out, row))
             number, message, _ = workers.wait()

@@ -8,7 +8,7 @@ from typing import Any
 from entcoref import pretrained
 from entcoref.errors import TrainingError, warn
 from entcoref.model.archive import read_archive, write_large_archive
-from entcoref.model.migrations import migrated
+from entcoref.model.migrations import migrated, migrated_config
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import load_config
 from entcoref.settings import fill
@@ -85,7 +85,7 @@ def as_begun(config: RunConfig, out: Path) -> RunConfig:
 def _stored(record: dict[str, Any]) -> RunConfig:
     """Only the first release wrote the name of a line, and so meant that line's first model."""
     firsts = {line: f"{line}-1" for line in pretrained.newest()}
-    return _numbered(fill(RunConfig, record["config"]), firsts)
+    return _numbered(fill(RunConfig, migrated_config(record["config"])), firsts)
 
 
 def _numbered(config: RunConfig, names: dict[str, str]) -> RunConfig:

@@ -9,14 +9,14 @@ from typing import Any, Literal
 from entcoref.config import DecodingConfig, NetworkConfig
 from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ConfigError
+from entcoref.model.migrations import migrated_config
 from entcoref.model.storage import load_config
-from entcoref.settings import fill, renamed, setting
+from entcoref.settings import fill, setting
 
-FORMAT_VERSION = 2  # it renamed some keys, and still takes the old ones
+FORMAT_VERSION = 2
 INHERITED = ("encoder", "model", "decoding")  # the tables that `train.init` supplies
 
 
-@renamed(style="scheme", twins="counterfactuals")
 @dataclass(frozen=True)
 class CorpusConfig:
     """A `[data.corpus.NAME]` table."""
@@ -32,7 +32,6 @@ class CorpusConfig:
     teacher_words: int = setting(0, 0)
 
 
-@renamed(style="scheme", thin="drop_rare_entities")
 @dataclass(frozen=True)
 class DataConfig:
     """The `[data]` table."""
@@ -105,6 +104,7 @@ def read_config(path: Path, overrides: Iterable[str] = ()) -> RunConfig:
 
 def run_config(values: dict[str, Any]) -> RunConfig:
     """A run that starts from a model takes the tables that describe it from that model."""
+    values = migrated_config(values)
     config = fill(RunConfig, values)
     if config.train.init is None:
         return config

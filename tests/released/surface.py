@@ -5,13 +5,16 @@ import dataclasses
 import inspect
 from importlib import import_module
 
-# What the manual of the release calls public, by module.
+# What the manual of the release calls public, by the module that has it today.
 PUBLIC = {
     "entcoref": """Document EntcorefError EntcorefWarning Entity Mention Resolver Sentence Stream
         Word load load_corpus read score write""",
-    "entcoref.baselines": "NeedsParse",
+    "entcoref.architectures.base": "Architecture Gold",
     "entcoref.cli": "main",
+    "entcoref.config": "DecodingConfig NetworkConfig",
     "entcoref.corpora": "features find_corpora load_corpus to_document to_row",
+    "entcoref.detectors.base": "Coverage Detector",
+    "entcoref.errors": "NeedsParse",
     "entcoref.evaluation.alignment": "project",
     "entcoref.evaluation.calibration": "expected_calibration_error mention_outcomes",
     "entcoref.evaluation.matching": "match_mentions",
@@ -23,10 +26,8 @@ PUBLIC = {
     "entcoref.formats": "parse read write",
     "entcoref.inference.stream": "MentionEvent MergeEvent",
     "entcoref.linking": "KnowledgeBase",
-    "entcoref.model.config": "DecodingConfig NetworkConfig",
-    "entcoref.model.mentions": "Mentions Spans",
-    "entcoref.model.protocols": "Architecture Coverage Detector Gold",
-    "entcoref.model.words": "Words",
+    "entcoref.representation.mentions": "Mentions Spans",
+    "entcoref.representation.words": "Words",
     "entcoref.spacy_component": "make_component realign",
     "entcoref.views.page": "notebook_html write_comparison write_page",
     "entcoref.views.terminal": "write_highlighted",

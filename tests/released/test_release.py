@@ -2,11 +2,9 @@
 
 import hashlib
 import json
-import pkgutil
 import runpy
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -35,18 +33,6 @@ def assert_takes_the_same_calls(old, new):
         assert named[name][1] is not None or named[name][0].startswith("VAR_")
 
 
-def assert_builds_the_same_record(name, fields):
-    """By calling it, since a field may be renamed as long as its released name still works."""
-    record = pkgutil.resolve_name(name)
-    values = {field: 4 * number for number, field in enumerate(fields, 1)}
-    for built in record(**values), record(*values.values()):
-        assert {field: getattr(built, field) for field in fields} == values
-    for field in fields:
-        change = {field: 400}
-        changed = built._replace(**change) if isinstance(built, tuple) else replace(built, **change)
-        assert getattr(changed, field) == 400
-
-
 @pytest.fixture(scope="module")
 def names():
     return surface.names()
@@ -56,9 +42,7 @@ def names():
 def test_a_public_name_keeps_its_path_its_members_and_its_signature(names, name):
     for member, parameters in RELEASE["names"][name].items():
         assert member in names[name]
-        if member == "" and name.startswith("entcoref.model.") and len(parameters) > 3:
-            assert_builds_the_same_record(name, [each[0] for each in parameters])
-        elif parameters is not None:
+        if parameters is not None:
             assert_takes_the_same_calls(parameters, names[name][member])
 
 

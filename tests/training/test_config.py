@@ -59,3 +59,11 @@ def test_a_missing_or_broken_file_is_named(tmp_path):
 def test_a_config_reads_back_as_a_checkpoint_records_it():
     config = read_config(CONFIGS / "en.toml")
     assert fill(RunConfig, asdict(config)) == config
+
+
+def test_the_keys_of_format_version_1_are_read_as_todays(config_file):
+    old = ["model.traces=['gru']", "model.novelty=false", "data.thin=0.5", "data.style=a"]
+    config = read_config(config_file, [*old, "data.corpus.x.style=b", "data.corpus.x.twins=2"])
+    assert (config.model.representations, config.model.discourse_new_prior) == (("gru",), False)
+    assert (config.data.drop_rare_entities, config.data.scheme) == (0.5, "a")
+    assert (config.data.corpus["x"].scheme, config.data.corpus["x"].counterfactuals) == ("b", 2)

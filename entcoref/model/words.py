@@ -1,3 +1,0 @@
-"""A released import path."""
-
-from entcoref.representation.words import *
