@@ -9,7 +9,8 @@ from entcoref.formats import format_of
 
 SPLITS = ("train", "dev", "test")
 # Where a split exists in two formats, the earlier one holds more: heads and syntax, then parts.
-FORMATS = ("conllu", "conll2012", "e2e", "winograd")
+# JSON comes after the others, since beside one of them it is likely to be a model's output.
+FORMATS = ("conllu", "conll2012", "e2e", "json", "winograd")
 
 _SPLIT_WORDS = {
     **dict.fromkeys(("train", "training", "minitrain"), "train"),
@@ -49,18 +50,19 @@ def arrange(paths: Iterable[PurePosixPath], root: str) -> tuple[list[Place], lis
     """Place the corpus files under a folder named `root`. Also give those that have no place.
 
     A file that names no split could be anyone's test set, so it is only taken for training
-    data when no file beside it names one either.
+    data when no file beside it names one either. JSON never is: it may be uncorrected output.
     """
     formats = {path: format for path in sorted(paths) if (format := file_format(path))}
     places = {path: _place(path, format, root) for path, format in formats.items()}
     placed = [place for place in places.values() if place]
     if placed:
         return placed, [path for path, place in places.items() if not place]
-    name = next(iter(formats)).stem if len(formats) == 1 else root
-    return [
-        Place(path, format, _ontonotes(path) or name, "train", False)
-        for path, format in formats.items()
-    ], []
+    taken = [path for path, format in formats.items() if format != "json"]
+    name = taken[0].stem if len(taken) == 1 else root
+    placed = [
+        Place(path, formats[path], _ontonotes(path) or name, "train", False) for path in taken
+    ]
+    return placed, [path for path, format in formats.items() if format == "json"]
 
 
 def _place(path: PurePosixPath, format: str, root: str) -> Place | None:

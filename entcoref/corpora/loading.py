@@ -6,11 +6,14 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
+from entcoref.corpora import litbank
+from entcoref.corpora.annotated import may_be_annotated, parse_annotated
 from entcoref.corpora.cache import cached
-from entcoref.corpora.layout import FORMATS, SPLITS, Place, arrange
+from entcoref.corpora.layout import FORMATS, SPLITS, Place, arrange, file_format
 from entcoref.corpora.sources import DataDir, Source, open_source
 from entcoref.corpora.winograd import parse_schemas
 from entcoref.document import Document
@@ -28,7 +31,7 @@ Corpora = dict[str, dict[str, list[Place]]]
 
 
 def find_corpora(data_dir: DataDir = None) -> dict[str, tuple[str, ...]]:
-    """The names of the corpora in `data_dir`, each with its splits. No file is parsed."""
+    """The names of the corpora in `data_dir`, each with its splits. No corpus is parsed."""
     with open_source(data_dir) as source:
         corpora, left_out = _corpora(source)
     if left_out:
@@ -52,12 +55,15 @@ def load_corpus(
         import datasets
 
         splits = datasets.DatasetDict()
+        quoted = litbank.quotation_files(source) if name == litbank.CORPUS else []
         for split, candidates in corpora[name].items():
             places = _choose(candidates, source.location)
+            paths = [place.path for place in places]
+            documents = chain.from_iterable(_read(source, at, encoding, lenient) for at in places)
             splits[split] = cached(
                 [source.location, name, split, encoding, lenient],
-                [(str(place.path), source.checksum(place.path)) for place in places],
-                (each for place in places for each in _read(source, place, encoding, lenient)),
+                [(str(path), source.checksum(path)) for path in paths + quoted],
+                litbank.with_published(documents, source) if quoted else documents,
             )
             if not len(splits[split]):
                 raise CorpusError(f"{source.location}/{places[0].path}: holds no document")
@@ -65,15 +71,29 @@ def load_corpus(
 
 
 def _corpora(source: Source) -> tuple[Corpora, list[PurePosixPath]]:
-    places, left_out = arrange(source.paths, source.name)
+    paths = [path for path in source.paths if not _is_other_json(source, path)]
+    places, left_out = arrange(paths, source.name)
+    if not places and left_out:
+        raise CorpusError(
+            f"{source.location}/{left_out[0]}: JSON is a corpus only if its name has a split, "
+            f"as in {left_out[0].stem}-train.jsonl"
+        )
     if not places:
         raise CorpusError(
-            f"{source.location}: found no corpus file (.conllu, .conll, *_conll or .jsonlines)"
+            f"{source.location}: found no corpus file "
+            '(.conllu, .conll, *_conll, .jsonlines, or .jsonl with "entities")'
         )
     corpora: Corpora = defaultdict(lambda: defaultdict(list))
     for place in sorted(places, key=lambda each: (each.corpus, SPLITS.index(each.split))):
         corpora[place.corpus][place.split].append(place)
     return corpora, left_out
+
+
+def _is_other_json(source: Source, path: PurePosixPath) -> bool:
+    if file_format(path) != "json":
+        return False
+    with source.open(path) as file:
+        return not may_be_annotated(decode(file, str(path)))
 
 
 def _choose(places: list[Place], location: str) -> list[Place]:
@@ -114,6 +134,10 @@ def _read(source: Source, place: Place, encoding: str, lenient: bool) -> Iterato
         lines = decode(file, name, encoding)
         if place.format == "winograd":
             yield from (schema.annotated() for schema in parse_schemas(lines, name))
+        elif place.format == "json":
+            origin = Origin(name, lenient)
+            origin.language = language  # which chooses the rules that cut the text into words
+            yield from parse_annotated(lines, origin)
         else:
             for document in parse(lines, place.format, name, lenient=lenient):
                 yield replace(document, language=document.language or language)
