@@ -59,6 +59,35 @@ def test_an_unquoted_table_keeps_its_quotation_marks():
     assert [text for _, text, _ in found] == ['"Go on', "No.", '"Yes," she said.']
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize("layout", ["{id}\t{text}", "{text}\t{id}", "pos\t{text}"])
+def test_two_stray_quotation_marks_do_not_join_the_rows_of_a_tsv(layout, line_end):
+    texts = ['"Superb, said Bo.', "Ada hated it.", 'It measures 9"', "Cy liked it."]
+    lines = [layout.format(id=id or "id", text=text) for id, text in enumerate(["text", *texts])]
+    with pytest.warns(EntcorefWarning, match="as part of its text"):
+        assert [text for _, text, _ in rows(line_end.join(lines))] == texts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,text\nr1,"Superb, said Bo.\nr2,It measures 9"\n',
+        'id\ttext\tn\n1\t"Superb\n2\tIt measures 9"\t7\n',
+        'text\n"Superb, said Bo.\nIt measures 9"\n',
+    ],
+)
+def test_a_quoted_cell_whose_lines_could_be_rows_is_named(text):
+    with pytest.warns(EntcorefWarning, match=":2: .* lines that could be rows"):
+        assert len(rows(text)) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_quoted_letter_is_one_cell_without_a_warning(separator):
+    letter = "Dear Bo,\n\nThanks, Ada"
+    assert rows(f'id{separator}text\n1{separator}"{letter}"\n') == [("1", letter, {})]
+
+
 def test_columns_without_a_name_of_their_own_are_kept():
     [(_, _, meta)] = rows(",text,a,a\n0,Hi,1,2\n")
     assert meta == {"(column 1)": "0", "a": "1", "a (column 4)": "2"}

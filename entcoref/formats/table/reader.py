@@ -20,6 +20,11 @@ from entcoref.formats.table.writer import COLUMNS
 _HEAD = 50  # the header is looked for in this many lines
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*$', re.IGNORECASE)
 _NO_SEPARATOR = "\x1f"  # for a single column, whose cells may have bare commas or semicolons
+_NUMBER = re.compile(r"\d+")
+_JOINED = (
+    "taking a quoted cell to go on over lines that could be rows; "
+    'if they are, put the cell in quotes and write "" for its own quotation mark'
+)
 _LIMIT_LOCK = threading.RLock()
 
 
@@ -125,22 +130,53 @@ def _rows(lines: Iterator[str], header: _Header, origin: Origin) -> Iterator[tup
                         feed(), delimiter=separator, strict=True, skipinitialspace=header.is_spaced
                     )
                     cells = next(rows, None)
+                is_unquoted = separator == "\t" and _are_rows(taken, header)
             except csv.Error as error:
                 if separator not in ("\t", _NO_SEPARATOR):
                     cause = f"the quotation marks up to line {line + len(taken) - 1} do not pair up"
                     raise origin.error(
                         line, f'{cause} ({error}); inside a cell, write ""'
                     ) from None
+                is_unquoted = True
+            if is_unquoted:
                 # Programs write such tables without quoting, and prose can begin with a quotation.
                 origin.warn_once(line, "taking the quotation marks of a cell as part of its text")
                 returned.extendleft(reversed(taken[1:]))
                 del taken[1:]
                 cells = taken[0].rstrip("\r\n").split(separator)
+            elif _may_hold_rows(taken, header):
+                origin.warn_once(line, _JOINED)
             if cells is None:
                 return
             yield line, cells
         line += len(taken)
         taken.clear()
+
+
+def _are_rows(lines: list[str], header: _Header) -> bool:
+    """Whether the lines that two quotation marks join into one row are each a row like the first.
+
+    They have the header's width, and in some column all of them have numbers or all lack them.
+    """
+    rows = [line.split(header.separator) for line in lines if line.strip()]
+    if len(rows) < 2 or any(len(row) != len(header.cells) for row in rows):
+        return False
+    return any(
+        not any('"' in cell or not cell.strip() for cell in column)
+        and len({bool(_NUMBER.search(cell)) for cell in column}) == 1
+        for column in zip(*rows, strict=True)
+    )
+
+
+def _may_hold_rows(lines: list[str], header: _Header) -> bool:
+    """Whether a quoted cell has a later line that could as well be a row of its own."""
+    if len(lines) < 2:
+        return False
+    if header.separator in ("\t", _NO_SEPARATOR):
+        return any(line.count("\t") >= len(header.cells) - 1 for line in lines[1:])
+    # Prose has commas of its own, so it takes a numbered id to make a line look like a row.
+    ids = [_NUMBER.sub("0", line.partition(header.separator)[0]) for line in lines]
+    return "0" in ids[0] and ids[0] in ids[1:]
 
 
 def _values(record: Record, cells: list[str], names: list[str]) -> dict[str, str | None]:
