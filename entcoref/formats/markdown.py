@@ -10,9 +10,11 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.footnote.index import footnote_def
 
 from entcoref.document import Document
 from entcoref.formats import limits
+from entcoref.formats.front_matter import front_matter_end
 from entcoref.formats.source import Origin
 from entcoref.segmentation.prose import PARAGRAPH_END, Prose
 from entcoref.segmentation.segmenter import segment
@@ -20,16 +22,12 @@ from entcoref.segmentation.segmenter import segment
 _Rule = Callable[[StateInline, bool], bool]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
-# YAML or TOML. A rule at the top of a page is followed by a blank line or by prose, not by a key.
-_FRONT_MATTER = re.compile(
-    r"""\s*+(---|\+\+\+)[ \t]*(?:\r\n?+|\n)(?=(?:#[^\r\n]*+\s++)*+(?:[\w"'. -]+[:=]|\[))"""
-    r".*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])",
-    re.DOTALL,
-)
-# GitHub's footnotes, task boxes and alerts, which CommonMark takes for text.
-_LABEL = re.compile(r"^\[(?:[ xX]\](?=\s)|![A-Za-z]+\]|\^[\w-]+\]:)|\[\^[\w-]+\]")
+# GitHub's task boxes, alerts and marks of footnotes, which CommonMark takes for text.
+_LABEL = re.compile(r"^\[(?:[ xX]\](?=\s)|![A-Za-z]+\])|\[\^[^][\s]+\]")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
-_CODE_TAGS = ("code", "kbd", "pre", "samp", "script", "style", "tt")
+_CODE_BLOCKS = ("pre", "script", "style")
+_CODE_TAGS = ("code", "kbd", "samp", "tt", *_CODE_BLOCKS)
+_CODE_BLOCK_TAG = re.compile(rf"<(/?)({'|'.join(_CODE_BLOCKS)})(?=[\s>])", re.IGNORECASE)
 # Gives no word, but lets a sentence start with code, though a lower-case word comes next.
 _STAND_IN = " 0 "
 
@@ -41,13 +39,12 @@ def read(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
 
 def prose_of(text: str, origin: Origin, *, indented_code: bool = True) -> Prose:
     body = text.replace("\0", " ")
-    if front := _FRONT_MATTER.match(body):
-        body = re.sub(r"[^\r\n]", " ", front[0]) + body[front.end() :]
+    front = front_matter_end(body)
+    body = re.sub(r"[^\r\n]", " ", body[:front]) + body[front:]
     starts = list(accumulate(map(len, _LINE.findall(body)), initial=0))
     parser, prose, at = _parser(indented_code), Prose(text), 0
-    references: dict[str, object] = {}
-    in_table = False
-    for token in parser.parse(body, references):
+    in_table, code_until = False, 0
+    for token in parser.parse(body):
         if token.map and token.level >= parser.options["maxNesting"] - 1:  # it skips what is deeper
             raise origin.error(token.map[0] + 1, "lists or quotations are nested too deeply")
         if token.type in ("table_open", "table_close"):
@@ -60,8 +57,12 @@ def prose_of(text: str, origin: Origin, *, indented_code: bool = True) -> Prose:
             else:
                 offsets = _line_offsets(token.content, body, starts, token.map[0])
             if token.type == "html_block":
-                [token] = parser.parseInline(token.content, references)
-            _add_inline(token, offsets, prose)
+                [token] = _html_parser().parseInline(token.content)
+            code = _add_inline(token, offsets, prose, code_until)
+            # A blank line ends a block of HTML, but not a `<pre>` that is closed further down.
+            tag = _CODE_BLOCK_TAG.search(body, offsets[-1]) if code in _CODE_BLOCKS else None
+            if tag and tag[0].lower() == f"</{code}":
+                code_until = tag.end()
             prose.add(PARAGRAPH_END)
     if (offset := limits.find_long_word(prose.text)) is not None:  # an image's data may be longer
         start, _ = prose.origin(offset) or (0, 0)
@@ -89,16 +90,24 @@ def _cell_offsets(content: str, body: str, at: int) -> list[int]:
     return [found + n for n in range(len(written)) if not written.startswith("\\|", n)]
 
 
-def _add_inline(inline: Token, offsets: list[int], prose: Prose) -> None:
-    """Walk through a block's content beside its tokens, which have no offsets."""
+def _add_inline(inline: Token, offsets: list[int], prose: Prose, code_until: int) -> str:
+    """Walk through a block's content beside its tokens, which have no offsets.
+
+    What stands before the offset `code_until` is left out. Returns the tag of code left open.
+    """
     content, at = inline.content, 0
-    code_end = ""  # the tag that will end the code that we are in
+    code = ""  # the tag of the code that we are in
+
+    def add(piece: str, start: int, stop: int) -> None:
+        if not code and offsets[start] >= code_until:
+            prose.add(piece, (offsets[start], offsets[stop - 1] + 1))
+
     for token in inline.children or ():
         if token.type == "html_inline" and (tag := _TAG.match(token.content.lower())):
-            if code_end:
-                code_end = "" if tag[0] == code_end else code_end
+            if code:
+                code = "" if tag[0] == f"</{code}" else code
             elif tag[2] in _CODE_TAGS and not tag[1]:
-                code_end = f"</{tag[2]}"
+                code = tag[2]
                 prose.add(_STAND_IN)
             elif tag[2] == "br" or tag[2] in block_names:
                 prose.add(" " if tag[2] == "br" else PARAGRAPH_END)
@@ -113,25 +122,37 @@ def _add_inline(inline: Token, offsets: list[int], prose: Prose) -> None:
         elif token.type == "text" and token.content:
             for part in re.findall(r"[^|]+|\|", token.content):  # offsets jump at a cell's bar
                 at = content.index(part, at) + len(part)
-                if not code_end:
-                    prose.add(part, (offsets[at - len(part)], offsets[at - 1] + 1))
+                add(part, at - len(part), at)
         elif written := "[" if token.type == "link_open" else token.markup:
             at = content.index(written, at) + len(written)
-            if token.type == "text_special" and not code_end:
-                prose.add(token.content, (offsets[at - len(written)], offsets[at - 1] + 1))
+            if token.type == "text_special":
+                add(token.content, at - len(written), at)
+    return code
 
 
 @cache
 def _parser(indented_code: bool) -> MarkdownIt:
-    """CommonMark with GitHub's tables and strike-through."""
+    """CommonMark with GitHub's tables, strike-through and footnotes."""
     parser = MarkdownIt("js-default", {"html": True})
     parser.disable(["text_join"] if indented_code else ["text_join", "code"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
+    parser.block.ruler.before(
+        "reference", "footnote_def", footnote_def, {"alt": ["paragraph", "reference"]}
+    )
     rules = parser.inline.ruler
     rules.at("backticks", _noting_end(rules_inline.backtick))
     for name in ("link", "image", "autolink", "html_inline"):
         rules.at(name, _noting_end(getattr(rules_inline, name)))
     rules.after("link", "label", _noting_end(_label))
+    return parser
+
+
+@cache
+def _html_parser() -> MarkdownIt:
+    """For a block of HTML: it has tags and entities, and `*`, `[` or a backslash is only text."""
+    parser = MarkdownIt("zero", {"html": True}).enable(["html_inline", "entity", "newline"])
+    parser.disable("text_join")
+    parser.inline.ruler.at("html_inline", _noting_end(rules_inline.html_inline))
     return parser
 
 
