@@ -18,7 +18,7 @@ from entcoref.errors import EntcorefWarning, FormatError, ScoreError
 from entcoref.evaluation import score_tables
 from entcoref.evaluation.folders import ANNOTATED, pair_files
 from entcoref.evaluation.matching import MATCHES, ZERO_MATCHES
-from entcoref.evaluation.scorer import Scores, macro_average, score
+from entcoref.evaluation.scorer import Scores, has_mentions, macro_average, score
 from entcoref.files import naming, replacing
 from entcoref.formats.source import spelled_out
 
@@ -95,6 +95,11 @@ def _score_files(
         )
     own_format = arguments.input_format or formats.format_of(response, general=True)
     keys = list(_inputs(key, key_format, arguments))
+    if keys and not has_mentions(keys):
+        raise ScoreError(
+            f"{key}: the key has no chains, nor any mention, so there is nothing to score against; "
+            "give the gold annotation first, and the response second"
+        )
     if key_format == "e2e" and response.suffix.lower() == ".json" and _is_e2e(response, arguments):
         own_format = key_format
     own_format = own_format if own_format in ANNOTATED else key_format

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from entcoref.document import Document
 from entcoref.errors import warn
 from entcoref.evaluation import metrics
 from entcoref.evaluation.matching import Matching, choose_match, match_entities
@@ -69,12 +70,22 @@ def score(
         documents.append(_score_document(matching, match, ours.id))
         if matching.repeats:
             repeats[len(documents) - 1] = matching.repeats
+    keys = [ours for ours, _ in pairs]
+    if not has_mentions(keys):
+        warn("the key marks no mentions, so every score is 0")
+    elif not singletons and not any(document.chains for document in keys):
+        warn("the key has no chains, only singletons, so every score is 0; --singletons keeps them")
     if repeats:
         warn(
             f"mentions that repeat another's span: {sum(repeats.values())}, "
             f"the first in document {documents[min(repeats)].id!r}"
         )
     return total(documents)
+
+
+def has_mentions(documents: Iterable[Document]) -> bool:
+    """Whether any of the documents is annotated at all."""
+    return any(entity.mentions for document in documents for entity in document.entities)
 
 
 def total(documents: Sequence[Scores]) -> Scores:

@@ -1,5 +1,6 @@
 """The jsonlines of e2e-coref: a mention is its first and last word, counted over the document."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TextIO
@@ -14,6 +15,10 @@ from entcoref.formats.records import Record, beside, read_records, write_record
 from entcoref.formats.source import Origin, Source, quote
 
 _KEYS = ("doc_key", "sentences", "speakers", "clusters", "predicted_clusters")
+_WINDOW_ENDS = (("[CLS]", "[SEP]"), ("<s>", "</s>"))
+# WordPiece marks the later parts of a word; SentencePiece and byte-level BPE mark the first.
+# Each comes with the share of a document's tokens that real words of that shape stay under.
+_SUBWORDS = ((re.compile(r"##[^\W\d_]+"), 0.01), (re.compile(r"[▁Ġ].+"), 0.4))
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,11 @@ def _document(record: Record, origin: Origin) -> Document:
         [record.word(word) for word in record.expect(sentence, "a sentence", list)]
         for sentence in record.expect(values.get("sentences"), '"sentences"', list)
     ]
+    if sign := _sign_of_subwords(sentences):
+        raise record.error(
+            f"the tokens are an encoder's subwords, such as {quote(sign)}, and not words; "
+            "give the file as it was before BERT's or another tokenizer split it"
+        )
     key = record.get(values, "doc_key", str, int)
     name = record.default_id if key is None else str(key)
     document = Document.from_words(sentences, id=name, speakers=_speakers(record, sentences))
@@ -46,6 +56,18 @@ def _document(record: Record, origin: Origin) -> Document:
     meta = {key: value for key, value in values.items() if key not in _KEYS}
     genre = genre_of(name)
     return replace(document, language=origin.language, genre=genre, source=source, meta=meta)
+
+
+def _sign_of_subwords(sentences: list[list[str]]) -> str | None:
+    """A token that shows the layout of BERT-based systems, whose "sentences" are their windows."""
+    for words in filter(None, sentences):
+        if (words[0], words[-1]) in _WINDOW_ENDS:
+            return words[0]
+    for pattern, share in _SUBWORDS:
+        found = [word for words in sentences for word in words[1:] if pattern.fullmatch(word)]
+        if len(found) > share * sum(map(len, sentences)):
+            return found[0]
+    return None
 
 
 def _speakers(record: Record, sentences: list[list[str]]) -> list[str | None] | None:

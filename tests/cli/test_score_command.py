@@ -121,11 +121,13 @@ def test_html_marks_the_missed_mention(run, tmp_path):
         ("key.conll .", "two files or two folders"),
         ("key.conll short.conll", "short.conll against key.conll: the number of words is 3"),
         ("key.conll out.conll --against out.conll --samples 0", "samples is 0"),
+        ("blind.conll out.conll", "blind.conll: the key has no chains"),
         (". . --html page.html", "one corpus"),
     ],
 )
 def test_a_mistake_gets_one_message(run, files, line, message):
     files("short.conll", RIGHT, RIGHT[:2])
+    files("blind.conll", "---", "---")
     assert message in run(line, status=1)
 
 

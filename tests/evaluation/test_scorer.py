@@ -53,6 +53,12 @@ def test_singletons_count_only_when_asked_for(annotated):
     assert score(key, response, singletons=True).bcub.recall == approx(2 / 3)
 
 
+@pytest.mark.parametrize(("entities", "cause"), [([], "no mentions"), ([[ADA]], "only singletons")])
+def test_a_key_without_chains_is_named_as_the_cause_of_a_zero(annotated, entities, cause):
+    with pytest.warns(EntcorefWarning, match=cause):
+        assert score(annotated(TEXT, *entities), annotated(TEXT, [ADA, HER])).conll == 0
+
+
 def test_a_response_of_singletons_alone_gets_a_score(annotated):
     key, response = annotated(TEXT, [MAN, HE]), annotated(TEXT, [MAN], [HE])
     assert score(key, response).conll == 0

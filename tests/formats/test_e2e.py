@@ -46,3 +46,17 @@ def test_a_part_goes_into_the_key_and_comes_back_out(samples, tmp_path):
 def test_a_broken_line_is_named_with_its_cause(values, cause):
     with pytest.raises(FormatError, match=f"f:2: {cause}"):
         list(parse(["", json.dumps(values)], "e2e", "f"))
+
+
+@pytest.mark.parametrize(
+    "tokens", ["[CLS] Ada left [SEP]", "Jos ##hua left", "<s> Ada left </s>", "Ada Ġleft Ġus"]
+)
+def test_subwords_are_not_taken_for_words(tokens):
+    with pytest.raises(FormatError, match=r"f:1: the tokens are an encoder's subwords"):
+        list(parse([json.dumps({"sentences": [tokens.split()]})], "e2e", "f"))
+
+
+def test_words_that_only_resemble_subwords_are_read():
+    sentences = [["##Notes"], ["Ada", "met", "Ġorġ", "in", "room", "##", "##2"]]
+    [document] = parse([json.dumps({"sentences": sentences})], "e2e", "f")
+    assert len(document.words) == 8
