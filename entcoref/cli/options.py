@@ -13,6 +13,7 @@ from entcoref.cli.overwriting import protect_inputs
 from entcoref.document import Document
 from entcoref.errors import ConfigError
 from entcoref.files import naming
+from entcoref.views.terminal import guarded
 
 STANDARD_OUTPUT = "standard output"
 
@@ -95,12 +96,19 @@ def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -
             documents, arguments.output, format if options else arguments.format, **options
         )
         return
-    with standard_output() as stream:
+    with _unguarded_output() as stream:
         formats.dump(documents, stream, format, **options)
 
 
 @contextmanager
 def standard_output() -> Iterator[TextIO]:
+    """Standard output in UTF-8. On a terminal, users' control characters are spelled out."""
+    with _unguarded_output() as stream:
+        yield guarded(stream)
+
+
+@contextmanager
+def _unguarded_output() -> Iterator[TextIO]:
     if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, the formats are UTF-8
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     with naming(STANDARD_OUTPUT), ExitStack() as stack:

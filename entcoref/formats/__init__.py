@@ -148,6 +148,8 @@ def dump(
     """Write documents to an open stream."""
     if format not in WRITERS:
         raise FormatError(f"cannot write {format!r}; choose from {', '.join(WRITERS)}")
+    if format != "text":  # which guards the text itself, between its colours
+        stream = _load("views.terminal:guarded")(stream)
     given = documents if isinstance(documents, Iterable) else [documents]
     try:
         _load(layout or WRITERS[format])(map(_document, given), stream, **options)

@@ -1,10 +1,11 @@
-"""Chains in the text itself, for a terminal: `[Ada]₀ hid [her]₀ notes.`"""
+"""Writing to a terminal: chains in the text, as in `[Ada]₀ hid [her]₀ notes`, and no escapes."""
 
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import TextIO
+from typing import TextIO, cast
 
 from entcoref.document import Document, Entity
 from entcoref.views import labels
@@ -18,6 +19,27 @@ _COLOURS = [f"\x1b[38;5;{code}m" for code in (33, 166, 34, 162, 99, 136, 37, 160
 _PLAIN = "\x1b[0m"
 _SUBSCRIPT = str.maketrans("-0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these would move brackets about
+
+
+def guarded(stream: TextIO) -> TextIO:
+    """The stream to write users' text to: on a terminal, control characters are spelled out."""
+    return cast(TextIO, _Guard(stream)) if _is_terminal(stream) else stream
+
+
+class _Guard(io.TextIOBase):
+    """It does not pass for a terminal itself, so nothing sends colours through it."""
+
+    def __init__(self, terminal: TextIO) -> None:
+        self._terminal = terminal
+
+    def write(self, text: str) -> int:
+        self._terminal.write(_inert(text))
+        return len(text)
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    """A caller's own writer may have nothing but `write`."""
+    return hasattr(stream, "isatty") and stream.isatty()
 
 
 def write_highlighted(documents: Iterable[Document], stream: TextIO) -> None:

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from entcoref import Document, Entity, Mention
+from entcoref import Document, Entity, Mention, write
+from entcoref.cli.options import standard_output
+from entcoref.formats import WRITERS
 from entcoref.views.terminal import write_highlighted
 
 
@@ -98,3 +100,27 @@ def test_line_ends_are_kept_and_several_documents_get_headings():
 def test_the_list_says_how_many_chains_it_leaves_out(annotated):
     document = annotated(" ".join("x" * 40), *([[n], [n + 20]] for n in range(20)))
     assert shown(document).endswith("14  x (2 mentions)\nand 5 more chains\n")
+
+
+ESCAPES = "Bo met Ada. \x1b]0;title\x07\x9b2J He left.\rShe stayed."
+
+
+@pytest.mark.filterwarnings("ignore::entcoref.EntcorefWarning")
+@pytest.mark.parametrize("format", WRITERS)
+def test_no_format_lets_a_text_drive_the_terminal(format):
+    write(Document(ESCAPES, id="\x1b[2J"), terminal := Terminal(), format)
+    assert terminal.getvalue()
+    assert not re.search("[\x07\x1b\x9b\r]", terminal.getvalue())
+
+
+def test_a_pipe_gets_the_exact_text():
+    write(Document(ESCAPES), pipe := io.StringIO(), "resolved")
+    assert pipe.getvalue() == ESCAPES
+
+
+@pytest.mark.parametrize(("kind", "expected"), [(Terminal, "\\x1b[2J"), (io.StringIO, "\x1b[2J")])
+def test_the_standard_output_of_any_command_is_guarded_on_a_terminal(monkeypatch, kind, expected):
+    monkeypatch.setattr("sys.stdout", output := kind())
+    with standard_output() as stream:
+        stream.writelines(["\x1b[2J"])
+    assert output.getvalue() == expected
