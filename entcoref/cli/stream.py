@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING
 from entcoref import formats
 from entcoref.cli.model_options import add_cast_option, add_model_options, load_cast, load_resolver
 from entcoref.cli.options import standard_output
-from entcoref.cli.turns import Lines, read_turn
+from entcoref.cli.turns import Lines, TurnReader
 from entcoref.errors import FormatError, StreamError, warn
 from entcoref.locks import exclusive
 from entcoref.progress import progress_bar
@@ -41,11 +41,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input-format",
         choices=("text", "json"),
-        help='json is a turn a line: {"speaker": ..., "text": ...}',
+        help='json is a turn a line: {"speaker": ..., "text": ...}, or with role and content',
     )
     parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
     parser.add_argument(
         "--state", type=Path, metavar="PATH", help="resume from here, and keep saving here"
+    )
+    parser.add_argument(
+        "--from-byte",
+        type=int,
+        metavar="N",
+        help="with --state: the file was edited, and its new text starts after N bytes",
     )
     parser.add_argument(
         "--flush", action="store_true", help="with --state: decide on all input before saving"
@@ -62,28 +68,35 @@ def run(arguments: argparse.Namespace) -> None:
     state, codec = arguments.state, text_codec(arguments.encoding)
     path = None if arguments.input == "-" else arguments.input
     codec, cast = "utf-8-sig" if codec == "utf-8" else codec, load_cast(arguments)
-    lines = Lines(codec) if arguments.input_format == "json" else None
+    name = path or "<stdin>"
+    lines = Lines(name, codec) if arguments.input_format == "json" else None
     with ExitStack() as stack:
         source = stack.enter_context(open(path or sys.stdin.fileno(), "rb", 0, closefd=bool(path)))
         if path and not arguments.input_format:
             _require_prose(path)
+        size, start = os.fstat(source.fileno()).st_size, arguments.from_byte
+        if start is not None and not (Reader.can_follow(source) and 0 <= start <= size):
+            raise StreamError(f"{name}: --from-byte {start} is not a place in a file")
         if state:
             stack.enter_context(_holding(state))
         resume = state if state and state.exists() else None
         stream = load_resolver(arguments).stream(resume=resume, style=arguments.style, cast=cast)
-        reader = Reader(source, path, stream.bookmark) if Reader.can_follow(source) else None
+        reader = Reader(source, path) if Reader.can_follow(source) else None
+        if reader and start is not None:
+            reader.skip(start)
+            stream.bookmark = reader.bookmark()
+        elif reader and stream.bookmark:
+            reader.resume(stream.bookmark, state)
         signals = stack.enter_context(_noting_signals())
-        size = os.fstat(source.fileno()).st_size
         advance: Callable[[int], object] = int
         if reader and not sys.stdout.isatty():
             advance = stack.enter_context(progress_bar("Bytes", size, reader.read))
+        feed: Callable[[bytes], list[Event]]
         feed = partial(stream.feed_bytes, encoding=codec, flush_lines=arguments.flush_lines)
         chunks = _chunks(source.fileno(), signals)
         if lines:
-            feed, chunks = (
-                partial(read_turn, stream, encoding=codec),
-                _lines(chunks, lines, signals),
-            )
+            feed = TurnReader(stream, name, codec, reader.lines if reader else 0).feed
+            chunks = _lines(chunks, lines, signals)
         try:
             saved, saved_at = stream.fed, -math.inf
             for chunk in chunks:
@@ -110,7 +123,8 @@ def run(arguments: argparse.Namespace) -> None:
             if state:  # events have gone out, so the state must not fall behind them
                 stream.save(state)
             kept = f". {state} holds the first {stream.fed} characters" if state else ""
-            raise FormatError(f"{path or '<stdin>'}: {error}{kept}") from None
+            place = "" if lines else f"{name}: "  # the error of a turn has its file and line
+            raise FormatError(f"{place}{error}{kept}") from None
         if state:
             stream.save(state)
             log.info("Saved %s after %d characters in all.", state, stream.fed)

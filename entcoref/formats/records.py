@@ -93,12 +93,17 @@ def read_records(lines: Iterable[str], origin: Origin) -> Iterator[Record]:
     for line, text in enumerate(rest, start):
         if text:
             with origin.skipping():
-                record = Record({}, text, line, origin)
-                try:
-                    record.values = record.expect(json.loads(text), "the line", dict)
-                except (ValueError, RecursionError) as error:
-                    raise record.error(json_fault(error, "one whole JSON object a line")) from None
-                yield record
+                yield record_of(text, line, origin)
+
+
+def record_of(text: str, line: int, origin: Origin) -> Record:
+    """The object on one line of JSON Lines."""
+    record = Record({}, text, line, origin)
+    try:
+        record.values = record.expect(json.loads(text), "the line", dict)
+    except (ValueError, RecursionError) as error:
+        raise record.error(json_fault(error, "one whole JSON object a line")) from None
+    return record
 
 
 def beside(ours: Collection[str], meta: Mapping[str, Any]) -> dict[str, Any]:

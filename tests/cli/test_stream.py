@@ -117,6 +117,7 @@ def test_after_a_bad_byte_the_state_holds_what_the_message_says(stream, state, t
     [
         (["--encoding", "klingon"], "unknown encoding 'klingon'"),
         (["--encoding", "hex"], "unknown encoding 'hex'"),
+        (["--from-byte", "9999"], "is not a place in a file"),
         (["--state", "absent/state"], "cannot write in its folder"),
     ],
 )
@@ -180,9 +181,22 @@ def test_a_half_read_file_is_known_after_a_move(interrupted, command, state, tmp
     assert f"after {len(TEXT)} characters" in capsys.readouterr().err
 
 
-def test_a_half_read_file_that_changed_is_new_text_with_a_warning(interrupted, stream, state):
+def test_a_half_read_file_that_was_edited_is_refused(interrupted, stream, state):
     interrupted(hang_up)
-    assert "has changed" in stream(b"Ada left. " + TEXT.encode(), "--state", state)[2]
+    assert stream(b"Ada left. " + TEXT.encode(), "--state", state)[:2] == (1, [])
+
+
+def test_an_edited_log_is_refused_and_the_message_says_how_to_go_on(stream, state):
+    log = "".join(f"Ada raed note {number}.\n" for number in range(30)).encode()
+    stream(log, "--state", state)
+    before, mended = state.read_bytes(), log.replace(b"raed", b"has read", 1)
+    status, events, message = stream(mended + b"She left.\n", "--state", state)
+    assert (status, events, state.read_bytes()) == (1, [], before)
+    assert f"it seems to be {len(mended)}" in message
+    message = stream(mended + b"She left.\n", "--state", state, "--from-byte", len(mended))[2]
+    assert f"after {len(log) + 10} characters" in message
+    message = stream(mended + b"She left.\nHe sat.\n", "--state", state)[2]
+    assert f"after {len(log) + 18} characters" in message
 
 
 def test_a_file_that_grew_gives_only_its_new_end(stream, state, expected):
