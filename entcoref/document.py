@@ -262,12 +262,22 @@ class Document:
         return find_edits(self, threshold, mode)
 
     def chunks(
-        self, max_words: int = 200, *, threshold: float = 0.5, mode: Mode = "standalone"
+        self,
+        max_words: int = 200,
+        *,
+        threshold: float = 0.5,
+        mode: Mode = "standalone",
+        spans: Iterable[tuple[int, int]] | None = None,
     ) -> list[Chunk]:
-        """Passages of whole paragraphs, or else of whole sentences, that can each be read alone."""
-        from entcoref.rewriting.chunks import chunks
+        """Passages of whole paragraphs, or else of whole sentences, that can each be read alone.
 
-        return list(chunks(self, max_words, threshold, mode))
+        With `spans`, there is one passage for each `(start, end)` of `text`, whatever its length.
+        They may overlap. `threshold` and `mode` are those of `resolved_text`.
+        """
+        from entcoref.rewriting.chunks import Passages
+
+        passages = Passages(self, threshold, mode)
+        return list(passages.of_length(max_words) if spans is None else passages.at(spans))
 
     def to_dict(self) -> dict[str, Any]:
         """The document's JSON object."""

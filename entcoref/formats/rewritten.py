@@ -30,6 +30,7 @@ def write_chunks(documents: Iterable[Document], stream: TextIO, **options: Any) 
                 "start": chunk.start,
                 "end": chunk.end,
                 "text": chunk.text,
+                "headings": list(chunk.headings),
                 "entities": list(dict.fromkeys(names[id(each)] for each in chunk.entities)),
             }
             write_record(line | beside(line, document.meta), stream)

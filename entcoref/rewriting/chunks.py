@@ -1,7 +1,8 @@
 """Cutting a document into passages that can be read alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from entcoref.document import Document, Entity
 from entcoref.errors import ConfigError
 from entcoref.rewriting.edit import Edit, edited
+from entcoref.rewriting.headings import LONGEST, Heading, find_headings
 from entcoref.rewriting.rewriter import Rewriter
 from entcoref.rewriting.wording import NOUNS, Wording
 
@@ -17,17 +19,22 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 _LINE_END = re.compile(r"[\r\n]\s*")
 _SPACE = re.compile(r"\s")
 _BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*[\r\n]")
-_LONGEST_HEADING = 12  # words
+_LONGEST_LEAD = 12  # pieces of headings in a row; more are an outline, which may be cut
 
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
-    """`text` is `Document.text[start:end]`, rewritten."""
+    """A passage that can be read alone. `text` is `Document.text[start:end]`, rewritten.
+
+    `entities` are those that it names or describes. `headings` are the titles of the sections in
+    which its text begins, outermost first.
+    """
 
     start: int
     end: int
     text: str
     entities: tuple[Entity, ...] = field(compare=False, repr=False)
+    headings: tuple[str, ...] = field(default=(), compare=False)
 
 
 class _Piece(NamedTuple):
@@ -39,51 +46,130 @@ class _Piece(NamedTuple):
     new_paragraph: bool
 
 
-def chunks(document: Document, max_words: int, threshold: float, mode: str) -> Iterator[Chunk]:
-    if not isinstance(max_words, Integral) or isinstance(max_words, bool) or max_words < 1:
-        raise ConfigError(f"max_words is a whole number, 1 or more, not {max_words!r}")
-    rewriter, text = Rewriter(document, threshold, mode, {}), document.text
-    wording = rewriter.wording
-    pieces, listed = list(_pieces(wording)), _worth_listing(wording)
-    sizes = [_size(text[each.start : each.end]) for each in pieces]
-    first = 0
-    while first < len(pieces):
-        stop, room = first + 1, max_words - sizes[first]
-        while stop < len(pieces) and (room := room - sizes[stop]) >= 0:
-            stop += 1
-        while True:  # names are longer than pronouns, so the passage may have to end sooner
-            stop = _best_cut(wording, pieces, first, stop)
-            start, end = pieces[first].start, pieces[stop - 1].end
-            sentences = [sentence for each in pieces[first:stop] for sentence in each.sentences]
-            edits = rewriter.edits(sentences, whole_turns=True)
-            passage = edited(text, edits, start, end)
-            if (excess := _size(passage) - max_words) <= 0 or stop == first + 1:
+class Passages:
+    """Makes the passages of one document, at cuts of its own or at those that it is given."""
+
+    def __init__(self, document: Document, threshold: float, mode: str) -> None:
+        self._text, self._rewriter = document.text, Rewriter(document, threshold, mode, {})
+        self._wording = self._rewriter.wording
+        self._listed, self._headings = _worth_listing(self._wording), find_headings(self._wording)
+
+    def at(self, spans: Iterable[tuple[int, int]]) -> Iterator[Chunk]:
+        """A passage for each span, which may begin or end inside a sentence or a word."""
+        wording = self._wording
+        for start, end in _checked(spans, len(self._text)):
+            first = wording.index(start)
+            stop = bisect_right(wording.words, end, key=lambda word: word.end)
+            numbers = range(wording.sentence_number(first), wording.sentence_number(stop - 1) + 1)
+            whole = (wording.sentences[number] for number in numbers if first < stop)
+            parts = [range(max(each.start, first), min(each.stop, stop)) for each in whole]
+            yield self._chunk(start, end, parts)
+
+    def of_length(self, max_words: int) -> Iterator[Chunk]:
+        """All of the text once, with a new passage for each section."""
+        if not _is_whole(max_words) or max_words < 1:
+            raise ConfigError(f"max_words is a whole number, 1 or more, not {max_words!r}")
+        for section, least in self._sections():
+            sizes = [_size(self._text[each.start : each.end]) for each in section]
+            first = 0
+            while first < len(section):
+                least = max(least, first + 1)
+                stop, room = least, max_words - sum(sizes[first:least])
+                while stop < len(section) and (room := room - sizes[stop]) >= 0:
+                    stop += 1
+                while True:  # names are longer than pronouns, so the passage may have to end sooner
+                    stop = _best_cut(self._wording, section, least, stop)
+                    sentences = [each for piece in section[first:stop] for each in piece.sentences]
+                    chunk = self._chunk(section[first].start, section[stop - 1].end, sentences)
+                    if (excess := _size(chunk.text) - max_words) <= 0 or stop == least:
+                        break
+                    while excess > 0 and stop > least:
+                        stop -= 1
+                        excess -= sizes[stop]
+                yield chunk
+                first = stop
+
+    def _sections(self) -> Iterator[tuple[list[_Piece], int]]:
+        """Each run of headings with its text, and how many pieces must stay together."""
+        section: list[_Piece] = []
+        lead = 0  # how many of its pieces are headings
+        for piece in _pieces(self._wording):
+            heading = self._last_heading(piece.start)
+            opens = heading and section and section[-1].start < heading.start
+            if opens and (lead < len(section) or lead >= _LONGEST_LEAD):
+                yield section, min(lead + 1, len(section))
+                section, lead = [], 0
+            section.append(piece)
+            lead += bool(heading and piece.end <= heading.end)
+        yield section, min(lead + 1, len(section))
+
+    def _last_heading(self, offset: int) -> Heading | None:
+        """The last that begins here or earlier."""
+        count = bisect_right(self._headings, offset, key=lambda each: each.start)
+        return self._headings[count - 1] if count else None
+
+    def _path(self, start: int, end: int) -> tuple[str, ...]:
+        """The titles over the first text of a passage that is no heading."""
+        heading, at = self._last_heading(start), start
+        while word := _WORD.search(self._text, at, end):
+            heading = self._last_heading(word.start())
+            if not heading or heading.end <= word.start():
                 break
-            while excess > 0 and stop > first + 1:
-                stop -= 1
-                excess -= sizes[stop]
-        yield Chunk(start, end, passage, _entities(wording, sentences, edits, listed))
-        first = stop
+            at = heading.end
+        return heading.path if heading else ()
+
+    def _chunk(self, start: int, end: int, sentences: list[range]) -> Chunk:
+        edits = self._rewriter.edits(sentences, whole_turns=True)
+        # The edits for an entity go together: *I lost my key* may not become *lost her key*.
+        cut = {id(each.entity) for each in edits if each.start < start or each.end > end}
+        edits = [each for each in edits if id(each.entity) not in cut]
+        entities = _entities(self._wording, sentences, edits, self._listed)
+        text = edited(self._text, edits, start, end)
+        return Chunk(start, end, text, entities, self._path(start, end))
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _checked(spans: Iterable[tuple[int, int]], length: int) -> Iterator[tuple[int, int]]:
+    if not isinstance(spans, Iterable):
+        raise ConfigError(f"spans is a list of (start, end), not {spans!r}")
+    for number, span in enumerate(spans):
+        pair = tuple(span) if isinstance(span, Iterable) else ()
+        if len(pair) != 2 or not all(map(_is_whole, pair)):
+            raise ConfigError(f"spans[{number}] should be (start, end), not {span!r:.60}")
+        start, end = map(int, pair)
+        if not 0 <= start <= end <= length:
+            raise ConfigError(
+                f"spans[{number}] is ({start}, {end}), which is no part of a text of "
+                f"{length:,} characters"
+            )
+        yield start, end
 
 
 def _size(text: str) -> int:
     return len(_WORD.findall(text))
 
 
-def _best_cut(wording: Wording, pieces: list[_Piece], first: int, stop: int) -> int:
-    """The last end of a paragraph up to `stop`, or else `stop`. A heading stays with its text."""
+def _best_cut(wording: Wording, pieces: list[_Piece], least: int, stop: int) -> int:
+    """The last end of a paragraph from `least` to `stop`, or else of a sentence."""
     if stop == len(pieces):
         return stop
-    cuts = (at for at in range(stop, first, -1) if pieces[at].new_paragraph)
-    return next((at for at in cuts if not _is_heading(wording, pieces[at - 1])), stop)
+    cuts = [at for at in range(stop, least - 1, -1) if not _leads_in(wording, pieces[at - 1])]
+    return next((at for at in cuts if pieces[at].new_paragraph), cuts[0] if cuts else stop)
 
 
-def _is_heading(wording: Wording, piece: _Piece) -> bool:
+def _leads_in(wording: Wording, piece: _Piece) -> bool:
+    """Whether this may be a heading, though not a clear one: it stays with what follows."""
     if not piece.new_paragraph or len(piece.sentences) != 1:
         return False
-    [sentence], written = piece.sentences, wording.document.text[piece.start : piece.end]
-    is_bare = written[0].isalnum() and written[-1].isalnum() and len(sentence) <= _LONGEST_HEADING
-    return written[0] == "#" or (is_bare and sentence.start not in wording.turn_labels)
+    [sentence], written = (
+        piece.sentences,
+        wording.document.text[piece.start : piece.end].strip("*_"),
+    )
+    is_bare = written[:1].isalnum() and written[-1].isalnum() and len(sentence) <= LONGEST
+    return is_bare and sentence.start not in wording.turn_labels
 
 
 def _pieces(wording: Wording) -> Iterator[_Piece]:

@@ -40,6 +40,78 @@ def test_a_heading_stays_with_what_follows(heading):
     assert texts(document, 7) == ["It rained all day.", f"{heading}They turn twice a day."]
 
 
+@pytest.mark.parametrize("max_words", range(1, 16))
+@pytest.mark.parametrize("heading", ["# Sea\n\n## Tides\n", "Tides\n-----\n", "Tides\n\n"])
+def test_no_passage_ends_in_a_heading_at_any_length(heading, max_words):
+    document = Document(f"It rained. We left.\n\n{heading}They turn twice a day. We wait.")
+    assert any(each.startswith(f"{heading}They turn") for each in texts(document, max_words))
+
+
+def test_a_line_that_may_be_a_heading_stays_with_a_paragraph_that_is_cut():
+    document = Document("# Sea\nIt rained.\n\nTides\n\nThey turn twice a day. We wait.")
+    assert texts(document, 6)[:2] == ["# Sea\nIt rained.", "Tides\n\nThey turn twice a day."]
+
+
+def test_each_section_begins_a_passage(annotated):
+    document = annotated("# Boats\n{Ida Roy}1 built one.\n## Sale\n{She}1 sold it.\n## Notes")
+    assert [(each.headings, each.text) for each in document.chunks()] == [
+        (("Boats",), "# Boats\nIda Roy built one."),
+        (("Boats", "Sale"), "## Sale\nIda Roy sold it."),
+        (("Boats", "Notes"), "## Notes"),
+    ]
+
+
+def test_an_outline_of_headings_alone_is_still_cut():
+    assert max(len(each.split()) for each in texts(Document("# Tides\n" * 100), 40)) <= 40
+
+
+def test_each_of_a_users_spans_stands_alone(annotated):
+    document = annotated(STORY)
+    chunks = document.chunks(spans=[(36, 63), (0, 45), (21, 46), (5, 5)])
+    assert [(each.start, each.end, each.text) for each in chunks] == [
+        (36, 63, "Ida Roy wept. Then she met Leo."),
+        (0, 45, "Ida Roy built a boat. She sold it.\n\nShe wept."),
+        (21, 46, " Ida Roy sold the boat.\n\nShe wept. "),
+        (5, 5, ""),
+    ]
+    assert [each.name for each in chunks[0].entities] == ["Ida Roy", "Leo"]
+    assert document.chunks(spans=[]) == []
+
+
+def test_a_name_that_a_span_cuts_off_is_given_again(annotated):
+    document = annotated("{Ida Roy}1 came in, and then {she}1 sat down.")
+    assert document.chunks(spans=[(17, 39)])[0].text == "and then Ida Roy sat down."
+
+
+def test_a_span_has_the_headings_over_its_first_text():
+    document = Document("# Sea\nIt is wide.\n\n## Tides\nThey turn.")
+    spans = [(0, 38), (9, 38), (17, 38), (19, 27), (33, 38)]
+    found = [each.headings for each in document.chunks(spans=spans)]
+    assert found == [("Sea",)] * 2 + [("Sea", "Tides")] * 3
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.data())
+def test_a_span_takes_no_text_from_outside_itself(annotated, data):
+    document = annotated("{Ida}1: {I}1've lost {my}1 key.\n\n{Leo}2 ran. {He}2's sold {his}2 hat.")
+    start = data.draw(st.integers(0, len(document.text)))
+    end = data.draw(st.integers(start, len(document.text)))
+    [chunk] = document.chunks(spans=[(start, end)])
+    written = document.text[start:end]
+    for word in "lost", "key", "ran", "sold", "hat":
+        assert chunk.text.count(word) == written.count(word)
+    assert "her key" not in chunk.text or "Ida" in chunk.text
+    assert "He's sold" not in chunk.text or "Leo" in chunk.text
+
+
+@pytest.mark.parametrize(
+    "spans", [5, (0, 3), [(0, 6)], [(-1, 2)], [(3, 2)], [(0, 1, 2)], [(0, 2.0)], ["ab"], [None]]
+)
+def test_spans_that_are_no_places_in_the_text_are_refused(spans):
+    with pytest.raises(EntcorefError, match="spans"):
+        Document("Hello").chunks(spans=spans)
+
+
 def test_a_table_that_fits_keeps_its_header():
     table = "| Port | Tide |\n|---|---|\n| Cork | high |"
     assert texts(Document(f"It rained all day.\n\n{table}"), 12) == ["It rained all day.", table]
@@ -61,7 +133,20 @@ def test_code_and_markup_are_kept_with_their_block(format):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(
     st.lists(
-        st.sampled_from([*"\n#>|`*. ", "\r\n\r\n", "Ida ran. ", "du ", "雨。", "```\n", "    "])
+        st.sampled_from(
+            [
+                *"\n#>|`*. ",
+                "\r\n\r\n",
+                "Ida ran. ",
+                "du ",
+                "雨。",
+                "```\n",
+                "    ",
+                "Ida",
+                "==",
+                "-",
+            ]
+        )
     ),
     st.integers(1, 6),
     st.sampled_from(["text", "markdown"]),
@@ -98,10 +183,16 @@ def test_a_line_of_chunks_has_the_records_other_fields(convert, words, tmp_path)
         "start": 36,
         "end": 63,
         "text": "Ida Roy wept. Then she met Leo.",
+        "headings": [],
         "entities": ["Ida Roy", "Leo"],
         "url": "a.html",
         "input_start": "May",
     }
+
+
+def test_a_line_of_chunks_has_its_headings():
+    write(Document("# Tarn\n## Limits\nIt is small."), file := io.StringIO(), "chunks")
+    assert json.loads(file.getvalue())["headings"] == ["Tarn", "Limits"]
 
 
 def test_no_markup_is_among_the_names_of_a_passage(annotated):
