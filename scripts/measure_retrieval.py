@@ -87,23 +87,29 @@ def measure(articles: list[Article], documents: list[Document], mode: str) -> No
             questions.append((question, len(titles) + sentence))
         titles += [article.title] * len(spans)
     raw = [document.text[start:end] for document, spans in pairs for start, end in spans]
-    raw_hits = ranks(raw, questions) == 1
 
-    def print_row(name: str, sentences: list[str]) -> None:
-        hits = ranks(sentences, questions) == 1
-        titled = ranks([" ".join(pair) for pair in zip(titles, sentences, strict=True)], questions)
-        changed = np.mean([new != old for new, old in zip(sentences, raw, strict=True)])
-        change = f"{(hits & ~raw_hits).sum()}; {(raw_hits & ~hits).sum()}"
-        recalls = f"{100 * hits.mean():.1f} | {change} | {100 * np.mean(titled == 1):.1f}"
-        print(f"| {name} | {changed:.0%} | {recalls} |")
+    def hits(*columns: Sequence[str]) -> np.ndarray:
+        return ranks([" ".join(row) for row in zip(*columns, strict=True)], questions) == 1
+
+    def recall(*columns: Sequence[str]) -> str:
+        return f"{100 * hits(*columns).mean():.1f}"
 
     print(f"{len(questions):,} questions, {len(raw):,} sentences\n")
-    print("| Text | Sentences changed | Recall at 1 | Questions won; lost | Recall with titles |")
-    print("|---|---|---|---|---|")
-    print_row("as written", raw)
+    print("| Text | Changed | Won; lost | Recall at 1 | With the title | And `entities` |")
+    print("|---|---|---|---|---|---|")
+    print(f"| as written | | | {recall(raw)} | {recall(titles, raw)} | |")
+    before = hits(raw)
     for threshold in THRESHOLDS:
-        chunks = (each.chunks(spans=spans, threshold=threshold, mode=mode) for each, spans in pairs)
-        print_row(f"`threshold={threshold}`", [chunk.text for row in chunks for chunk in row])
+        rows = (each.chunks(spans=spans, threshold=threshold, mode=mode) for each, spans in pairs)
+        chunks = [chunk for row in rows for chunk in row]
+        texts = [chunk.text for chunk in chunks]
+        names = [" ".join(entity.name for entity in chunk.entities) for chunk in chunks]
+        changed, after = np.mean(np.array(texts) != np.array(raw)), hits(texts)
+        print(
+            f"| `threshold={threshold}` | {changed:.0%} "
+            f"| {(after & ~before).sum()}; {(before & ~after).sum()} "
+            f"| {recall(texts)} | {recall(titles, texts)} | {recall(titles, texts, names)} |"
+        )
 
 
 def main() -> None:

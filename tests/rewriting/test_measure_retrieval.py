@@ -22,5 +22,5 @@ def test_a_name_in_place_of_a_pronoun_wins_a_question(tmp_path):
     (tmp_path / "retrieval/xquad.en.json").write_text(json.dumps({"data": [article]}))
     command = [sys.executable, SCRIPT, "--data", tmp_path, "--response", response]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert "| as written | 0% | 50.0 | 0; 0 | 50.0 |" in output
-    assert "| `threshold=0.0` | 33% | 100.0 | 1; 0 | 100.0 |" in output
+    assert "| as written | | | 50.0 | 50.0 | |" in output
+    assert "| `threshold=0.0` | 33% | 1; 0 | 100.0 | 100.0 |" in output
