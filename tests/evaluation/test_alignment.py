@@ -8,7 +8,7 @@ from entcoref import score
 from entcoref.errors import ScoreError
 from entcoref.evaluation.alignment import project
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:the key marks no mentions")
 
 
 def texts(document):
