@@ -19,7 +19,6 @@ from pathlib import Path
 from typing import Any
 
 from entcoref import Document, EntcorefError, formats
-from entcoref.formats.decoding import decode
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "formats" / "samples"
 FORMATS = ("conllu", "conll2012", "e2e", "json")
@@ -27,6 +26,7 @@ PIECES = [
     *(bytes([byte]) for byte in b'()[]{}|-_.:,=#"\\/01 \t\r\n\0\xff'),
     *(text.encode() for text in ("\n\n", "²", "٣", "\u2028", "\xa0", "\ufeff", "9" * 5000)),
     *(b"Entity=(e1", b"[2/2]", b"1-2", b"1.1", b"\n# newdoc\n", b"\n#end document\n"),
+    *(b"=?", b"?=", b"<", b"@", b";", b"*", b"\nFrom a\n", b"<![", b"&#"),
 ]
 VALUES = [None, True, -1, 0, 1, 5, 10**30, 0.5, "", " ", "a\tb", "\ud800", "\0", [], [[]], {}]
 
@@ -54,7 +54,7 @@ def damage_value(value: Any, rng: random.Random) -> Any:
 
 
 def read(data: bytes, format: str, lenient: bool = False) -> list[Document]:
-    return list(formats.parse(decode(io.BytesIO(data), "fuzz"), format, "fuzz", lenient=lenient))
+    return list(formats.read(io.BytesIO(data), format, lenient=lenient))
 
 
 def written(documents: list[Document], format: str) -> bytes:
@@ -86,6 +86,10 @@ def fuzz(runs: int, seed: int) -> Counter[str]:
         warnings.simplefilter("ignore")
         samples.append((written(read(*samples[0]), "json"), "json"))
         samples.append(("Zoë hid her notes.\n\nThey burned.\n".encode(), "text"))
+        samples.append(
+            (b"---\na: b\n---\nAda[^1]\n\n[^1]: *She*\n\n<p>x<pre>\n\n</pre>", "markdown")
+        )
+        samples.append((b'id\ttext\n1\t"Ada\n2\tleft"\n3\tBo ran.\n', "csv"))
         for _ in range(runs):
             data, format = rng.choice(samples)
             if format in ("json", "e2e") and rng.random() < 0.7:

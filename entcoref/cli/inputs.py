@@ -15,12 +15,15 @@ from typing import NamedTuple
 from entcoref import formats
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, FormatError, warn
+from entcoref.formats.documents import can_convert
 from entcoref.formats.source import Origin
 
 log = logging.getLogger(__name__)
 
 SOME_SKIPPED = 3  # the exit status
 _PROSE = ("text", "markdown")
+_UNANNOTATED = (*_PROSE, "mail", *formats.CONVERTED)
+_OUR_PAGE = b"<title>entcoref</title>"
 _FOLDER_NOTES = ("README", "LICENSE", "LICENCE")
 
 
@@ -29,6 +32,11 @@ class Input(NamedTuple):
     format: str
     place: str | None = None  # its path within the folder that stands for it
     stem: str | None = None  # what documents without an id are named for
+
+    @property
+    def is_one_text(self) -> bool:
+        """Whether the file is a single document, whose id is then the file's name."""
+        return self.format in _UNANNOTATED and not self.name.lower().endswith(".mbox")
 
     def is_file(self, other: os.stat_result) -> bool:
         """Whether this is that file, by whatever name or link."""
@@ -109,6 +117,7 @@ class Inputs:
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
             # `entcoref convert . > out.jsonl` would otherwise read its own output for ever.
             and not os.path.samestat(file.stat(), os.fstat(1))
+            and not _is_our_page(file)
         ]
         # An earlier output must not decide which kinds of file the folder stands for.
         output = getattr(self._arguments, "output", None)
@@ -123,6 +132,8 @@ class Inputs:
             log.info(
                 "%s: leaving out %d other file(s), such as %r", name, len(skipped), skipped[0].name
             )
+        if not can_convert() and any(map(_is_converted, skipped)):
+            log.info("%s: HTML, Word, PDF and EPUB are read with the extra `documents`", name)
         if written:
             chosen += [file for file in self._choose(visible) if file in written]
         return [
@@ -139,11 +150,16 @@ class Inputs:
             wanted = _PROSE if format == "text" else (format,)
             matching = ([f for f in group if found[f] in wanted] for group in (known, general))
             return next(filter(None, matching), files)
+        converted = [file for file in known if _is_converted(file)]
+        known = [file for file in known if not _is_converted(file)]
         # A corpus folder has its README.md and LICENSE.txt beside the data.
         data = [file for file in known if file.stem.upper() not in _FOLDER_NOTES]
-        if not data and (not known or any(map(self._has_documents, general))):
+        if any(found[file] not in _UNANNOTATED for file in known):
+            return data
+        if not data and (not (known or converted) or any(map(self._has_documents, general))):
             return general
-        return data if any(found[file] not in _PROSE for file in known) else known
+        # Without the extra, texts are still read; a folder with nothing else says what to install.
+        return sorted(known + converted) if can_convert() or not known else known
 
     def _has_documents(self, path: Path) -> bool:
         with suppress(FormatError):
@@ -162,6 +178,19 @@ def quietly(documents: Iterator[Document]) -> Iterator[Document]:
         yield document
 
 
+def _is_converted(file: Path) -> bool:
+    return formats.format_of(file) in formats.CONVERTED
+
+
+def _is_our_page(file: Path) -> bool:
+    """What `--format html` wrote is a view of the documents, and not one more of them."""
+    if formats.format_of(file) != "html":
+        return False
+    with suppress(OSError), file.open("rb") as page:
+        return _OUR_PAGE in page.read(1000)
+    return False
+
+
 def _is_same(file: Path, output: str) -> bool:
     return os.path.exists(output) and file.samefile(output)
 
@@ -170,12 +199,13 @@ def _with_stems(files: list[Input]) -> list[Input]:
     """Where files would give their documents the same ids, more of their paths tells them apart."""
 
     def short(file: Input) -> str:
-        if file.place and file.format in _PROSE:
+        if file.place and file.is_one_text:
             return Path(file.place).with_suffix("").as_posix()
         return "stdin" if file.name == "-" else Path(file.name).stem
 
     def key(file: Input, stem: str) -> tuple[bool, str]:
-        return file.format in formats.OF_RECORDS, stem  # these add a number to the stem
+        """Records add a number to the stem."""
+        return file.format in formats.OF_RECORDS and not file.is_one_text, stem
 
     def choices(file: Input) -> Iterator[str]:
         path = Path(file.name)
@@ -185,13 +215,13 @@ def _with_stems(files: list[Input]) -> list[Input]:
         yield from (f"{path.as_posix()}#{number}" for number in count(2))  # it was named twice
 
     uses = Counter(key(file, short(file)) for file in files)
-    texts = Counter(short(file) for file in files if file.format in _PROSE)
+    texts = Counter(short(file) for file in files if file.is_one_text)
     longer = Counter(file.place or Path(file.name).name for file in files)
     taken, named = set(uses), []
     for file in files:
         stem = short(file)
         # Corpus files mostly bring their own ids, so a text does not give way to one.
-        if (texts[stem] if file.format in _PROSE else uses[key(file, stem)]) > 1:
+        if (texts[stem] if file.is_one_text else uses[key(file, stem)]) > 1:
             stem = next(each for each in choices(file) if key(file, each) not in taken)
             taken.add(key(file, stem))
         named.append(file._replace(stem=stem))

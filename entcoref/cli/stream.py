@@ -138,6 +138,11 @@ def _require_prose(path: str) -> None:
     format = formats.format_of(path, general=True)
     if advice := formats.conversion_advice(path):
         raise FormatError(f"{path}: {advice}")
+    if format in (*formats.CONVERTED, "mail"):
+        raise FormatError(
+            f"{path}: a stream reads plain text, and this is {format}; use entcoref resolve, or "
+            "pipe in what entcoref convert --format resolved makes of it"
+        )
     if format == "markdown":
         warn(f"{path}: a stream reads markup and code as prose; entcoref resolve does not")
     elif format not in (None, "text"):

@@ -27,7 +27,13 @@ READERS = {
     "conll2012": "formats.conll2012.reader:read",
     "e2e": "formats.e2e:read",
     "csv": "formats.table.reader:read",
+    "mail": "formats.mail.reader:read",
+    "html": "formats.documents:read_html",
+    "docx": "formats.documents:refuse_text",
+    "pdf": "formats.documents:refuse_text",
+    "epub": "formats.documents:refuse_text",
 }
+CONVERTED = ("html", "docx", "pdf", "epub")  # the extra `documents` makes Markdown of these
 WRITERS = {
     "text": "views.terminal:write_highlighted",
     "json": "formats.jsonl.writer:write",
@@ -41,9 +47,11 @@ WRITERS = {
 }
 # Layouts of a format that only an extension asks for.
 _LAYOUTS = {".json": "formats.jsonl.writer:write_array", ".tsv": "formats.table.writer:write_tabs"}
-OF_RECORDS = ("json", "e2e", "csv")  # in these, reading can go on after a bad document
+OF_RECORDS = ("json", "e2e", "csv", "mail")  # in these, reading can go on after a bad document
 _ENDINGS = {
     ".txt": "text",
+    ".vtt": "text",
+    ".srt": "text",
     ".md": "markdown",
     ".markdown": "markdown",
     ".jsonl": "json",
@@ -51,14 +59,16 @@ _ENDINGS = {
     ".conll": "conll2012",
     "_conll": "conll2012",
     ".jsonlines": "e2e",
+    ".eml": "mail",
+    ".mbox": "mail",
     ".html": "html",
+    ".htm": "html",
+    ".docx": "docx",
+    ".pdf": "pdf",
+    ".epub": "epub",
 }
 # All kinds of data have these, so a search through a folder does not take them for documents.
 _GENERAL_ENDINGS = {".json": "json", ".csv": "csv", ".tsv": "csv"}
-_PANDOC = "pandoc {} -t plain --wrap=none -o {}"
-_TO_TEXT = {".pdf": "pdftotext {} {}"} | dict.fromkeys(
-    (".docx", ".odt", ".rtf", ".epub", ".html", ".htm"), _PANDOC
-)
 
 File = str | os.PathLike[str] | IO[str] | IO[bytes]
 
@@ -78,11 +88,16 @@ def read_from(file: Any, origin: Origin, format: str | None, encoding: str) -> I
             stream: Any = file if hasattr(file, "read") else stack.enter_context(open(file, "rb"))
             format = format or input_format(name, "format=")
             if isinstance(stream.read(0), str):
-                lines = checked_lines(stream, name)
+                documents = _parse(checked_lines(stream, name), format, origin)
+            elif format == "mail":
+                documents = _load("formats.mail.reader:read_bytes")(stream, origin, encoding)
+            elif format in CONVERTED:
+                documents = _load("formats.documents:read_bytes")(stream, origin, encoding, format)
             else:
                 skips = origin.on_bad is not None and format in OF_RECORDS
                 lines = decode(stream, name, encoding, keep_damage=skips)
-            yield from _parse(lines, format, origin)
+                documents = _parse(lines, format, origin)
+            yield from _finished(documents, origin)
     except OSError as error:
         raise FormatError(f"{name}: {error.strerror or 'is not open for reading'}") from None
 
@@ -93,7 +108,8 @@ def parse(
     """The documents in decoded lines. `name` is the file's, for messages, ids and the language."""
     if not isinstance(lines, Iterable):
         raise FormatError(f"{name}: expected lines, not {type(lines).__name__}")
-    yield from _parse((_line(each, name) for each in lines), format, Origin(name, lenient))
+    origin = Origin(name, lenient)
+    yield from _finished(_parse((_line(each, name) for each in lines), format, origin), origin)
 
 
 def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Document]:
@@ -102,11 +118,16 @@ def _parse(lines: Iterable[str], format: str, origin: Origin) -> Iterator[Docume
         raise FormatError(f"{name}: cannot read {format!r}; choose from {', '.join(READERS)}")
     rest = iter(lines)
     first = next(rest, "").removeprefix("\ufeff")
+    return _load(READERS[format])(chain([first], rest), origin)
+
+
+def _finished(documents: Iterable[Document], origin: Origin) -> Iterator[Document]:
+    """A file's documents, and then the warnings about it as a whole."""
     document = None
-    for document in _load(READERS[format])(chain([first], rest), origin):
+    for document in documents:
         yield document
     if document is None:
-        warn(f"{name}: holds no documents")
+        warn(f"{origin.name}: holds no documents")
     origin.finish()
 
 
@@ -180,6 +201,8 @@ def required_format(name: str, option: str) -> str:
 def output_format(name: str, option: str = "--format") -> str:
     """The format to write a file in, by its name. Markdown is only read."""
     format = required_format(name, option)
+    if format not in (*WRITERS, "markdown"):
+        raise FormatError(f"{name}: {format} is only read; name another format with {option}")
     return "text" if format == "markdown" else format
 
 
@@ -193,9 +216,9 @@ def input_format(name: str, option: str = "--input-format") -> str:
 def conversion_advice(name: str) -> str | None:
     """For a file that holds prose in a format that we do not read, how to get at the prose."""
     ending = PurePath(name).suffix.lower()
-    if ending not in _TO_TEXT:
+    if ending not in (".odt", ".rtf"):
         return None
-    command = _TO_TEXT[ending].format(shlex.quote(name), shlex.quote(f"{name}.txt"))
+    command = f"pandoc {shlex.quote(name)} -t plain --wrap=none -o {shlex.quote(name + '.txt')}"
     return f"{ending} files are not read; turn it into text first: {command}"
 
 

@@ -1,9 +1,12 @@
 """Bytes to lines."""
 
+import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import IO
 
 from entcoref.errors import FormatError
@@ -12,6 +15,16 @@ from entcoref.formats import limits
 ADVICE = "name the file's encoding with --encoding, such as cp1252, utf-16 or utf-16-le"
 _NO_MARK = "it has no byte-order mark, so add -le (as Windows writes) or -be to the encoding"
 DAMAGE = re.compile("[\0\udc80-\udcff]")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+# What mail and pages really hold when they name these charsets, in the order to try.
+_MEANT = {
+    "iso8859-1": ("utf-8", "cp1252", "iso8859-1"),
+    "cp1252": ("utf-8", "cp1252", "iso8859-1"),
+    "gb2312": ("gb18030",),
+    "gbk": ("gb18030",),
+    "euc_kr": ("cp949",),
+    "shift_jis": ("cp932",),
+}
 
 
 def file_lines(path: str | os.PathLike[str], encoding: str) -> Iterator[str]:
@@ -41,7 +54,7 @@ def decode(
     try:
         text = io.TextIOWrapper(stream, encoding, errors, newline="")
     except (LookupError, TypeError):
-        raise FormatError(f"{name}: {encoding!r} is not a known text encoding") from None
+        raise _unknown(encoding, name) from None
     try:
         yield from checked_lines(text, name, keep_damage)
     finally:
@@ -69,3 +82,35 @@ def checked_lines(text: IO[str], name: str, keep_damage: bool = False) -> Iterat
         encoding = getattr(text, "encoding", None)
         advice = _NO_MARK if "does not start with BOM" in str(error) else ADVICE
         raise FormatError(f"{name}:{number}: cannot be decoded as {encoding}; {advice}") from None
+
+
+def decode_declared(data: bytes, declared: Iterable[str | None], encoding: str, place: str) -> str:
+    """A text that names its own charset. `encoding` is for one that names none, or a wrong one."""
+    charsets = ["utf-8"] if data.startswith(codecs.BOM_UTF8) else [*filter(None, declared)]
+    for charset in [*chain.from_iterable(map(_meant, charsets)), encoding]:
+        with suppress(LookupError, ValueError):
+            text = data.decode(charset).removeprefix("\ufeff")
+            if not _NOT_TEXT.search(text):
+                return text
+    tried = " or ".join(dict.fromkeys(each[:40] for each in [*charsets, encoding]))
+    cause = "a NUL character" if b"\0" in data else f"cannot be decoded as {tried}"
+    raise FormatError(f"{place}: {cause}; {ADVICE}")
+
+
+def extends_ascii(encoding: str, name: str) -> bool:
+    """Whether bytes of ASCII mean the same in an encoding. In UTF-16 they do not."""
+    try:
+        return b"From".decode(encoding, "replace") == "From"
+    except (LookupError, TypeError):
+        raise _unknown(encoding, name) from None
+
+
+def _meant(charset: str) -> tuple[str, ...]:
+    try:
+        return _MEANT.get(codecs.lookup(charset).name, (charset,))
+    except (LookupError, ValueError):
+        return ()
+
+
+def _unknown(encoding: str, name: str) -> FormatError:
+    return FormatError(f"{name}: {encoding!r} is not a known text encoding")

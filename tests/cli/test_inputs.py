@@ -163,6 +163,35 @@ def test_tables_stand_for_a_folder_only_if_nothing_else_does(run, files, ids):
     assert (result.status, result.ids) == (0, ids)
 
 
+def test_each_message_and_transcript_of_a_folder_has_an_id_of_its_own(run):
+    mail = "From a\nSubject: Hi\n\nA\n"
+    files = {"d/a.eml": mail, "d/a.txt": "A", "d/b.mbox": mail * 2, "d/e/b.eml": mail}
+    files |= {"d/t.VTT": "WEBVTT\n", "d/u.srt": "1\n"}
+    assert run("convert d", files).ids == ["a.eml", "a.txt", "b-1", "b-2", "e/b", "t", "u"]
+
+
+def test_a_format_that_is_only_read_is_refused_as_an_output_before_any_work(run):
+    result = run("resolve a.txt -o b.eml", {"a.txt": "Ada left."})
+    assert (result.status, result.loads, "mail is only read" in result.errors) == (1, [], True)
+
+
+def test_pages_count_among_a_folders_texts_but_not_our_own_or_a_corpus_folders(run):
+    pytest.importorskip("markitdown")
+    files = {"d/a.txt": "Ada left.", "d/b.html": "<p>Bo ran.</p>"}
+    assert run("resolve d -o d/b.html", files).status == 1
+    assert [run("resolve d -o d/out.html").status for _ in range(2)] == [0, 0]
+    assert run("convert d").ids == ["a", "b"]
+    assert run("convert e", {"e/guide.pdf": "x", "e/a.jsonl": GOOD}).ids == ["a-1"]
+
+
+def test_without_the_extra_a_folders_texts_are_read_and_the_extra_is_named(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "markitdown", None)
+    result = run("convert d", {"d/a.txt": "Ada left.", "d/b.pdf": "x"})
+    assert (result.ids, "the extra `documents`" in result.errors) == (["a"], True)
+    result = run("convert e", {"e/b.pdf": "x"})
+    assert (result.status, "pip install 'entcoref[documents]'" in result.errors) == (1, True)
+
+
 def test_markdown_is_read_as_markdown_and_its_extension_is_written_as_text(run):
     assert run("resolve d -o out.md", {"d/a.markdown": "# Bo ran"}).status == 0
     [record] = run("resolve b.md", {"b.md": "```\nit = 1\n```\n\nAda left."}).records
@@ -176,18 +205,14 @@ def test_an_e2e_response_may_be_called_json(run):
     assert result.records[0]["conll"] == 1
 
 
-@pytest.mark.parametrize(
-    ("name", "advice"),
-    [("a.PDF", "pdftotext a.PDF a.PDF.txt"), ("a.docx", "pandoc a.docx"), ("a.html", "pandoc")],
-)
+@pytest.mark.parametrize(("name", "advice"), [("a.RTF", "pandoc a.RTF"), ("a.odt", "a.odt.txt")])
 def test_a_format_that_is_not_read_comes_with_a_command(run, name, advice):
     assert advice in run(f"convert {name}", {name: "x"}).errors
     assert "into text first" in run("convert .").errors
 
 
-def test_the_encoding_is_also_that_of_the_knowledge_base(run):
-    files = {"a.txt": "Zoë ran.", "kb.jsonl": '{"id": "z", "names": ["Zoë"]}'}
-    files = {name: text.encode("cp1252") for name, text in files.items()}
+def test_the_knowledge_base_is_utf8_whatever_the_text_is(run):
+    files = {"a.txt": "Zoë ran.".encode("cp1252"), "kb.jsonl": '{"id": "z", "names": ["Zoë"]}'}
     [record] = run("resolve a.txt --kb kb.jsonl --encoding cp1252", files).records
     assert record["entities"][0]["link"] == "z"
 
