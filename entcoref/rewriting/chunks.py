@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from numbers import Integral
 from typing import NamedTuple
 
@@ -56,14 +57,7 @@ class Passages:
 
     def at(self, spans: Iterable[tuple[int, int]]) -> Iterator[Chunk]:
         """A passage for each span, which may begin or end inside a sentence or a word."""
-        wording = self._wording
-        for start, end in _checked(spans, len(self._text)):
-            first = wording.index(start)
-            stop = bisect_right(wording.words, end, key=lambda word: word.end)
-            numbers = range(wording.sentence_number(first), wording.sentence_number(stop - 1) + 1)
-            whole = (wording.sentences[number] for number in numbers if first < stop)
-            parts = [range(max(each.start, first), min(each.stop, stop)) for each in whole]
-            yield self._chunk(start, end, parts)
+        return (self._chunk(*span) for span in _checked(spans, len(self._text)))
 
     def of_length(self, max_words: int) -> Iterator[Chunk]:
         """All of the text once, with a new passage for each section."""
@@ -79,8 +73,7 @@ class Passages:
                     stop += 1
                 while True:  # names are longer than pronouns, so the passage may have to end sooner
                     stop = _best_cut(self._wording, section, least, stop)
-                    sentences = [each for piece in section[first:stop] for each in piece.sentences]
-                    chunk = self._chunk(section[first].start, section[stop - 1].end, sentences)
+                    chunk = self._chunk(section[first].start, section[stop - 1].end)
                     if (excess := _size(chunk.text) - max_words) <= 0 or stop == least:
                         break
                     while excess > 0 and stop > least:
@@ -93,7 +86,7 @@ class Passages:
         """Each run of headings with its text, and how many pieces must stay together."""
         section: list[_Piece] = []
         lead = 0  # how many of its pieces are headings
-        for piece in _pieces(self._wording):
+        for piece in chain.from_iterable(map(self._parted, _pieces(self._wording))):
             heading = self._last_heading(piece.start)
             opens = heading and section and section[-1].start < heading.start
             if opens and (lead < len(section) or lead >= _LONGEST_LEAD):
@@ -102,6 +95,17 @@ class Passages:
             section.append(piece)
             lead += bool(heading and piece.end <= heading.end)
         yield section, min(lead + 1, len(section))
+
+    def _parted(self, piece: _Piece) -> list[_Piece]:
+        """Cut at each heading: with no blank line above it, one can begin inside a sentence."""
+        parts = []
+        while (heading := self._last_heading(piece.end - 1)) and heading.start > piece.start:
+            parts.append(_Piece(heading.start, piece.end, (), True))
+            end = heading.start
+            while self._text[end - 1].isspace():
+                end -= 1
+            piece = piece._replace(end=end)
+        return [piece, *reversed(parts)]
 
     def _last_heading(self, offset: int) -> Heading | None:
         """The last that begins here or earlier."""
@@ -118,7 +122,8 @@ class Passages:
             at = heading.end
         return heading.path if heading else ()
 
-    def _chunk(self, start: int, end: int, sentences: list[range]) -> Chunk:
+    def _chunk(self, start: int, end: int) -> Chunk:
+        sentences = _sentences_within(self._wording, start, end)
         edits = self._rewriter.edits(sentences, whole_turns=True)
         # The edits for an entity go together: *I lost my key* may not become *lost her key*.
         cut = {id(each.entity) for each in edits if each.start < start or each.end > end}
@@ -126,6 +131,14 @@ class Passages:
         entities = _entities(self._wording, sentences, edits, self._listed)
         text = edited(self._text, edits, start, end)
         return Chunk(start, end, text, entities, self._path(start, end))
+
+
+def _sentences_within(wording: Wording, start: int, end: int) -> list[range]:
+    """Of each sentence, the words that lie wholly between two offsets."""
+    first, stop = wording.index(start), bisect_right(wording.words, end, key=lambda word: word.end)
+    numbers = range(wording.sentence_number(first), wording.sentence_number(stop - 1) + 1)
+    whole = (wording.sentences[number] for number in numbers if first < stop)
+    return [range(max(each.start, first), min(each.stop, stop)) for each in whole]
 
 
 def _is_whole(value: object) -> bool:
@@ -166,7 +179,7 @@ def _leads_in(wording: Wording, piece: _Piece) -> bool:
         return False
     [sentence], written = (
         piece.sentences,
-        wording.document.text[piece.start : piece.end].strip("*_"),
+        wording.document.text[piece.start : piece.end].strip("*_:"),
     )
     is_bare = written[:1].isalnum() and written[-1].isalnum() and len(sentence) <= LONGEST
     return is_bare and sentence.start not in wording.turn_labels
@@ -211,8 +224,8 @@ def _worth_listing(wording: Wording) -> set[int]:
     """The entities that have a name, or a noun and a second mention."""
     return {
         key
-        for key, chain in wording.chains.items()
-        if any(each.form in (NOUNS if chain[1:] else ("name",)) for each in chain)
+        for key, mentions in wording.chains.items()
+        if any(each.form in (NOUNS if mentions[1:] else ("name",)) for each in mentions)
     }
 
 

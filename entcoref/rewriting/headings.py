@@ -14,28 +14,34 @@ from markdown_it.token import Token
 from entcoref.rewriting.wording import Wording
 
 LONGEST = 12  # words, of a line that is a heading only by its layout
+_SHORT = 40  # characters; a shorter line did not end because the text was wrapped
 _UNWRAPPED = 150  # characters; a longer line is a whole paragraph
 _REPEATS = 3  # a line that comes this often is a speaker's name, or the head of each page
 _TITLE, _PART, _CHAPTER = range(3)  # the levels of plain text; *2.1* is one below a chapter
 
-_ROMAN = r"(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})"
+ROMAN = r"(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})"
 _SPELT = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen(?:th)?|first|second"
     "|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|last|premier|primero"
     "|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)(?:[- ][a-z]+)?"
 )
-_CHAPTERS = "chapter|stave|letter|scene|canto|chapitre|cap[ií]tulo|capitolo|kapitel|hoofdstuk|глава"
+CHAPTERS = "chapter|stave|letter|scene|canto|chapitre|cap[ií]tulo|capitolo|kapitel|hoofdstuk|глава"
 _PARTS = "part|book|volume|act|partie|livre|parte|libro|teil|buch|deel|часть|книга"
 DIVISION = re.compile(
-    rf"(?i:(?P<chapter>{_CHAPTERS})|{_PARTS})\s+(?:\d+|{_ROMAN}|(?i:(?:the )?(?:{_SPELT})))\b"
+    rf"(?i:(?P<chapter>{CHAPTERS})|{_PARTS})\s+(?:\d+|{ROMAN}|(?i:(?:the )?(?:{_SPELT})))\b"
     r"(?=\s*(?:$|[.:—–-])|\s+[^\sa-z,;])"  # not *Part two of the plan*
     r"|(?P<han>第[\d〇零一二三四五六七八九十百千]+[章回])"
 )
-_NUMBER = re.compile(r"(?i:article |section |§ ?)?\d{1,2}((?:\.\d{1,2})*)[.):]?\s+(?=[^\W\d])")
-_NUMERAL = re.compile(rf"{_ROMAN}\.?")
+_LABEL = rf"(?i:article|section|schedule|appendix|annex|exhibit) (?:\d+|{ROMAN}|[A-Z])"
+_NUMBER = re.compile(
+    rf"(?:{_LABEL}|(?:§ ?)?\d{{1,2}}|{ROMAN}(?=\.))((?:\.\d{{1,2}})*)[.):]?\s+(?:[-–—]\s+)?"
+    r"(?=[^\W\d])"
+)
+_NUMBER_ALONE = re.compile(rf"(?:{_LABEL}|{ROMAN})\.?")
 _WIKI = re.compile(r"(={2,6})([^=]+)\1")
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1")
-_ANCHOR = re.compile(r"\s\{#[^{}]*\}$")
+_NO_WORDS = re.compile(r"^={3,}\s|\s\{#[^{}]*\}$")  # a rule above the title, or an anchor after it
+_HTML = re.compile(r"\s*<h([1-6])\b.*</h\1>\s*", re.IGNORECASE | re.DOTALL)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’»)\]_*]*(?!\S)|[。！？]")
 _NO_TITLE = re.compile(
@@ -111,14 +117,19 @@ def _nested(found: list[_Found], text: str) -> Iterator[Heading]:
 
 
 def _marked(tokens: list[Token], lines: list[_Line]) -> Iterator[_Found]:
-    """`# Title`, a title over `===` or `---`, and a wiki's `== Title ==`."""
+    """`# Title`, a title over `===` or `---`, an `<h1>`, and a wiki's `== Title ==`."""
     for token, inline in pairwise(tokens):
         if token.type == "heading_open" and token.map and not token.level:
             first, last = lines[token.map[0]], lines[token.map[1] - 1]
-            title = _ANCHOR.sub("", " ".join(_plain(inline).split()))
+            title = _plain(inline)
             # In a letter, dashes under a sentence are a rule, and two begin the signature.
             if token.markup != "-" or (last.text != "--" and not title.endswith((".", ","))):
                 yield _Found(first.start, last.end, title, int(token.tag[1]))
+    for token in tokens:
+        if token.type == "html_block" and token.map and (tag := _HTML.fullmatch(token.content)):
+            first, last = lines[token.map[0]], lines[token.map[1] - 1]
+            title = _plain(*_parser().parseInline(token.content))
+            yield _Found(first.start, last.end, title, int(tag[1]))
     for line in lines:
         if wiki := _WIKI.fullmatch(line.text):
             yield _Found(line.start, line.end, wiki[2].strip(), len(wiki[1]))
@@ -126,10 +137,11 @@ def _marked(tokens: list[Token], lines: list[_Line]) -> Iterator[_Found]:
 
 def _plain(inline: Token) -> str:
     """Its words and its code, with no markup."""
-    return "".join(
+    text = "".join(
         each.content if each.type in ("text", "code_inline") else " " * each.type.endswith("break")
         for each in inline.children or ()
     )
+    return _NO_WORDS.sub("", " ".join(text.split()))
 
 
 def _laid_out(lines: list[_Line], wording: Wording) -> list[_Found]:
@@ -191,18 +203,18 @@ def _candidate(block: list[_Line], wording: Wording) -> _Found | None:
     title = bold[2] if (bold := _BOLD.fullmatch(title)) else title
     if len(title.split()) > LONGEST or title[0].islower() or below[:1].islower():
         return None
-    if division := DIVISION.match(title):
+    division = DIVISION.match(title)
+    if division or _NUMBER_ALONE.fullmatch(title):
         if DIVISION.match(below):  # a table of contents
             return None
         if len(block) == 2 and _is_title(below):
             end, title = block[1].end, f"{title} {below}"
-        return _Found(start, end, title, _CHAPTER if division.lastgroup else _PART)
-    if _NUMERAL.fullmatch(title) and not below:
-        return _Found(start, end, title, _CHAPTER)
+        return _Found(start, end, title, _PART if division and not division.lastgroup else _CHAPTER)
     number = _NUMBER.match(title)
     level = _CHAPTER + number[1].count(".") if number else None
-    stands_out = bold or title.isupper() or (number and number[1])
-    stands_apart = not below or (stands_out and not below.isupper() and not _NUMBER.match(below))
+    stands_out = bold or title.isupper() or (number and (number[1] or len(title) <= _SHORT))
+    is_list = any(_NUMBER.match(line.text) for line in block[1:])
+    stands_apart = not below or (stands_out and not below.isupper() and not is_list)
     words = title[number.end() :] if number else title
     word = wording.index(start)
     is_prose = word < wording.index(end) and word not in wording.turn_labels
