@@ -159,7 +159,9 @@ def _laid_out(lines: list[_Line], wording: Wording) -> list[_Found]:
             has_text = _is_text(block)
             continue
         has_text |= each.end < block[-1].end and _is_text(block[1:])
-        if at and not DIVISION.match(each.title):
+        if DIVISION.match(each.title):  # clear enough before a motto, or a title of several lines
+            has_text |= at + 1 < len(blocks) and not candidates[at + 1]
+        elif at:
             before = candidates[at - 1]
             is_listed = before and before.level == each.level and len(blocks[at - 1]) == 1
             has_text &= not is_listed and blocks[at - 1][-1].text[-1] not in ",:;"

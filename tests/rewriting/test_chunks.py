@@ -10,6 +10,7 @@ from entcoref import Document, EntcorefError, read, write
 from entcoref.cli import main
 
 STORY = "{Ida Roy}1 built {a boat}2. {She}1 sold {it}2.\n\n{She}1 wept. Then {she}1 met {Leo}3."
+PIECES = [*"\n#>|`*. =-", "\r\n\r\n", "Ida ran. ", "du ", "雨。", "```\n", "    ", "\n== A ==\n"]
 
 
 def texts(document, max_words):
@@ -59,6 +60,11 @@ def test_each_section_begins_a_passage(annotated):
         (("Boats", "Sale"), "## Sale\nIda Roy sold it."),
         (("Boats", "Notes"), "## Notes"),
     ]
+
+
+def test_a_heading_with_no_blank_line_above_it_is_not_torn():
+    sections = ["It rained.", "== Life ==\nIda left.", "=== Youth ===\nIda ran."]
+    assert texts(Document("\n".join(sections)), 200) == sections
 
 
 def test_an_outline_of_headings_alone_is_still_cut():
@@ -132,22 +138,7 @@ def test_code_and_markup_are_kept_with_their_block(format):
 @pytest.mark.filterwarnings("ignore::entcoref.EntcorefWarning")
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(
-    st.lists(
-        st.sampled_from(
-            [
-                *"\n#>|`*. ",
-                "\r\n\r\n",
-                "Ida ran. ",
-                "du ",
-                "雨。",
-                "```\n",
-                "    ",
-                "Ida",
-                "==",
-                "-",
-            ]
-        )
-    ),
+    st.lists(st.sampled_from(PIECES)),
     st.integers(1, 6),
     st.sampled_from(["text", "markdown"]),
 )

@@ -51,6 +51,7 @@ def paths(document):
             "ARTICLE IV\nFEES\n\nSection 4.1 Rates\n\n@\n\nV. Term\n\n@\n\nAnnex A - Ports\n\n@",
             ["ARTICLE IV FEES/Section 4.1 Rates", "V. Term", "Annex A - Ports"],
         ),
+        ("CHAPTER I\n\nIN WHICH WE\nSET OUT\n\n@", ["CHAPTER I"]),
         ("I\n\n@\n\nII\n\n@", ["I", "II"]),
         ("@" + " It is so." * 20 + "\nLimits\n@" + " It is so." * 20, ["", "Limits"]),
     ],
