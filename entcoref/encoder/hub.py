@@ -3,7 +3,9 @@
 import logging
 import time
 from collections.abc import Sequence
+from http.client import responses
 from pathlib import Path
+from urllib.parse import unquote
 
 from entcoref.errors import ModelError
 
@@ -57,7 +59,9 @@ def _size(url: str) -> int:
     except hub.errors.HfHubHTTPError as error:
         if error.response.status_code not in _BUSY:
             raise
-    return hub.get_hf_file_metadata(url, retry_on_errors=True).size or 0
+    headers = hub.utils.build_hf_headers()
+    hub.utils.http_backoff("HEAD", url, headers=headers, retry_on_status_codes=_BUSY)
+    return hub.get_hf_file_metadata(url).size or 0
 
 
 def _download(repository: str, revision: str | None, name: str) -> Path:
@@ -79,6 +83,8 @@ def _cause(error: BaseException, revision: str | None) -> str:
     from huggingface_hub import constants, errors
 
     detail = str(error).strip().split("\n")[0] or type(error).__name__
+    # Before 1.0, the library's last retry raises its HTTP client's error, and not its own.
+    status = getattr(getattr(error, "response", None), "status_code", 0)
     match error:
         case errors.LocalEntryNotFoundError() if error.__cause__:
             return _cause(error.__cause__, revision)
@@ -88,13 +94,13 @@ def _cause(error: BaseException, revision: str | None) -> str:
             return "there is no such model. Check its name or, if it is private, `hf auth login`"
         case errors.RevisionNotFoundError():
             return f"it has no branch, tag or commit {revision or 'main'!r}"
-        case errors.RemoteEntryNotFoundError():
-            return f"it has no file {Path(error.response.url.path).name}"
-        case errors.HfHubHTTPError() if error.response.status_code in _BUSY:
-            return f"the Hub is busy or down (HTTP {error.response.status_code}). Try again later"
+        case errors.HfHubHTTPError() if isinstance(error, errors.EntryNotFoundError):
+            return f"it has no file {Path(unquote(str(error.response.url))).name}"
+        case _ if status in _BUSY:
+            return f"the Hub is busy or down (HTTP {status}). Try again later"
         case errors.HfHubHTTPError():
-            reason = error.server_message or error.response.reason_phrase
-            return f"the Hub refused it (HTTP {error.response.status_code}: {reason})"
+            reason = error.server_message or responses.get(status, "no reason given")
+            return f"the Hub refused it (HTTP {status}: {reason})"
         case errors.OfflineModeIsEnabled():
             return "HF_HUB_OFFLINE is set, and the first run needs the network"
         case errors.HFValidationError():

@@ -15,7 +15,7 @@ import huggingface_hub
 import numpy as np
 import pytest
 import safetensors.numpy
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download
 from tokenizers import Tokenizer, models, processors
 
 from entcoref.encoder.config import EncoderConfig
@@ -77,6 +77,9 @@ def hub(tmp_path, monkeypatch):
     }
     for name, value in settings.items():
         monkeypatch.setattr(constants, name, value)
+        monkeypatch.setattr(file_download, name, value, raising=False)  # a copy, before 1.0
+    if hasattr(huggingface_hub.utils, "reset_sessions"):  # before 1.0, a session stays online
+        huggingface_hub.utils.reset_sessions()
     monkeypatch.setattr(time, "sleep", lambda _: None)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server
