@@ -6,10 +6,15 @@ from contextlib import contextmanager
 from functools import partial
 
 
+def shows_bars() -> bool:
+    """False where standard error is a file or a pipe, as under a scheduler."""
+    return sys.stderr.isatty()
+
+
 @contextmanager
 def progress_bar(title: str, total: int | None, done: int = 0) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each further amount that is done."""
-    if not sys.stderr.isatty():
+    if not shows_bars():
         yield int
         return
     from rich import progress

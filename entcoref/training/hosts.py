@@ -2,10 +2,13 @@
 
 import itertools
 import os
+import re
 import signal
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 import jax
 from jax._src.distributed import global_state  # JAX has no public barrier with a time limit of ours
@@ -22,21 +25,51 @@ _steps = itertools.count(1)
 
 def connect(coordinator: str | None, processes: int | None, process: int | None) -> None:
     """Join the other processes. What is None is read from the cluster's environment."""
+    env, method = os.environ, None
+    coordinator = coordinator or env.get("JAX_COORDINATOR_ADDRESS")
+    # JAX reads Open MPI 4's variables itself. Under 5 it has to be told all, or to ask mpi4py.
+    if "OMPI_COMM_WORLD_SIZE" in env and "OMPI_MCA_orte_hnp_uri" not in env:
+        processes = int(env["OMPI_COMM_WORLD_SIZE"]) if processes is None else processes
+        process = int(env["OMPI_COMM_WORLD_RANK"]) if process is None else process
+        if not coordinator and find_spec("mpi4py"):
+            method = "mpi4py"
+        elif not coordinator:
+            coordinator = _beside_mpirun(process)
     try:
-        jax.distributed.initialize(coordinator, processes, process, _local_devices())
-    except (ValueError, TypeError) as error:
-        raise ConfigError(f"{error} Give --coordinator, --processes and --process") from None
+        jax.distributed.initialize(coordinator, processes, process, _local_devices(), method)
+    except (ValueError, TypeError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise ConfigError(f"{cause}. Give --coordinator, --processes and --process") from None
     # Connect now: the first exchange waits only 30 s, and one process may compile for longer.
     multihost_utils.sync_global_devices("start")
 
 
-def _local_devices() -> list[int] | None:
-    """Under Slurm and Open MPI, JAX reads None as one GPU a process, and an empty list as all."""
+def _beside_mpirun(process: int) -> str:
+    """An address for process 0 that all can work out: on the host where Open MPI 5 was started.
+
+    Its jobs are named like `prterun-HOST-PID@1`. The port is in the range that JAX chooses from.
+    """
     env = os.environ
-    alone = env.get("OMPI_COMM_WORLD_LOCAL_SIZE") == "1"
-    if "OMPI_COMM_WORLD_LOCAL_SIZE" not in env and "SLURM_NTASKS" in env:
-        alone = env["SLURM_NTASKS"] == env.get("SLURM_STEP_NUM_NODES")
-    return [] if alone and not env.get("JAX_LOCAL_DEVICE_IDS") else None
+    job = re.fullmatch(r"\w+-(?P<host>.+)-\d+@\d+", env.get("PMIX_NAMESPACE", ""))
+    if not job or (process == 0 and env.get("PMIX_HOSTNAME", job["host"]) != job["host"]):
+        raise ConfigError(
+            "Open MPI does not say where process 0 is. Run mpirun on that process's host, "
+            "or give --coordinator HOST:PORT, or install mpi4py"
+        )
+    port = env.get("JAX_COORDINATOR_PORT") or 2**16 - 1 - zlib.crc32(job[0].encode()) % 2**12
+    return f"{job['host']}:{port}"
+
+
+def _local_devices() -> list[int] | None:
+    """The GPUs of this process. JAX reads an empty list as all, and None as its own choice."""
+    env = os.environ
+    if env.get("JAX_LOCAL_DEVICE_IDS"):
+        return None
+    if "OMPI_COMM_WORLD_LOCAL_RANK" in env:
+        alone = env.get("OMPI_COMM_WORLD_LOCAL_SIZE") == "1"
+        return [] if alone else [int(env["OMPI_COMM_WORLD_LOCAL_RANK"])]
+    alone = "SLURM_NTASKS" in env and env["SLURM_NTASKS"] == env.get("SLURM_STEP_NUM_NODES")
+    return [] if alone else None
 
 
 @contextmanager

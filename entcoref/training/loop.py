@@ -9,6 +9,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ from entcoref.inference.resolver import Resolver
 from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.network import encoder_arrays, with_arrays
 from entcoref.model.storage import CONFIG, Model, save_model
-from entcoref.progress import progress_bar
+from entcoref.progress import progress_bar, shows_bars
 from entcoref.training import checkpoints
 from entcoref.training.batches import Cursor, Piece, Sampler
 from entcoref.training.config import RunConfig, TrainConfig
@@ -131,6 +132,8 @@ class Run:
                 with together():
                     if journal:
                         journal.write(step, report)
+                        if not shows_bars():
+                            log.info(_progress_line(step, train.steps, report))
                         if saves:
                             self._save()
                         if scores and not stops:
@@ -251,6 +254,12 @@ class Run:
             conll = _conll(resolver, self.dev[name], scheme)
             journal.write(step, {f"dev/{name}": conll})
             log.info("step %d: %s dev CoNLL F1 %.2f", step, name, 100 * conll)
+
+
+def _progress_line(step: int, steps: int, report: Mapping[str, float]) -> str:
+    pace = report["seconds_per_step"]
+    left = timedelta(seconds=round(pace * (steps - step)))
+    return f"step {step} of {steps}: loss {report['loss']:.3f}, {pace:.2f} s a step, {left} left"
 
 
 def _conll(resolver: Resolver, documents: Sequence[Document], scheme: str | None) -> float:

@@ -6,13 +6,47 @@ import sys
 import jax
 import pytest
 from jax._src import distributed
+from jax._src.clusters import Mpi4pyCluster
 
+from entcoref.errors import ConfigError
 from entcoref.training import hosts
 
 SLURM = {"SLURM_JOB_ID": "7", "SLURM_STEP_NODELIST": "127.0.0.1", "SLURM_STEP_NUM_NODES": "2"}
 SLURM |= {"SLURM_NTASKS": "2", "SLURM_PROCID": "1", "SLURM_LOCALID": "0"}
 MPI = {"OMPI_MCA_orte_hnp_uri": "4096.0;tcp://127.0.0.1:1", "OMPI_COMM_WORLD_SIZE": "4"}
 MPI |= {"OMPI_COMM_WORLD_RANK": "3", "OMPI_COMM_WORLD_LOCAL_RANK": "0"}
+# As mpirun 5.0.11 sets them, but for the names of the hosts.
+MPI5 = {"OMPI_VERSION": "5.0.11", "OMPI_COMM_WORLD_SIZE": "4", "OMPI_COMM_WORLD_RANK": "3"}
+MPI5 |= {"OMPI_COMM_WORLD_LOCAL_RANK": "1", "OMPI_COMM_WORLD_LOCAL_SIZE": "2"}
+MPI5 |= {"PMIX_NAMESPACE": "prterun-node-1-15906@1", "PMIX_HOSTNAME": "node-2"}
+
+
+@pytest.fixture
+def connect(monkeypatch):
+    """JAX reads an environment, and is stopped before it opens a connection. Gives its choices."""
+
+    def run(environment, coordinator=None, mpi4py=False):
+        chosen = {"jax_cuda_visible_devices": "all"}
+
+        def stop(address, process, **_):
+            chosen.update(address=address, process=process)
+            raise InterruptedError
+
+        def serve(_, processes, **__):
+            chosen.update(processes=processes)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "environ", environment | {"TPU_SKIP_MDS_QUERY": "1"})
+            patch.setattr(hosts, "find_spec", lambda _: mpi4py)
+            patch.setattr(distributed.config, "update", chosen.__setitem__)
+            patch.setattr(distributed._jax, "get_distributed_runtime_service", serve)
+            patch.setattr(distributed._jax, "get_distributed_runtime_client", stop)
+            patch.setattr(jax.distributed, "initialize", distributed.State().initialize)
+            with pytest.raises(InterruptedError):
+                hosts.connect(coordinator, None, None)
+        return chosen
+
+    return run
 
 
 @pytest.mark.parametrize(
@@ -23,22 +57,47 @@ MPI |= {"OMPI_COMM_WORLD_RANK": "3", "OMPI_COMM_WORLD_LOCAL_RANK": "0"}
         (SLURM | {"JAX_LOCAL_DEVICE_IDS": "0,2"}, "0,2"),
         (MPI | {"OMPI_COMM_WORLD_LOCAL_SIZE": "1"}, "all"),
         (SLURM | MPI | {"OMPI_COMM_WORLD_LOCAL_SIZE": "2"}, "0"),
+        (MPI5 | {"OMPI_COMM_WORLD_LOCAL_SIZE": "1"}, "all"),
+        (SLURM | MPI5, "1"),
+        (MPI5 | {"JAX_LOCAL_DEVICE_IDS": "2,3"}, "2,3"),
     ],
 )
-def test_a_process_alone_on_its_host_takes_all_gpus(monkeypatch, environment, visible):
-    """JAX reads the environment, and is stopped before it opens a connection."""
-    settings = {"jax_cuda_visible_devices": "all"}
+def test_a_process_alone_on_its_host_takes_all_gpus(connect, environment, visible):
+    assert connect(environment)["jax_cuda_visible_devices"] == visible
 
-    def stop(*_, **__):
-        raise InterruptedError
 
-    monkeypatch.setattr(os, "environ", environment | {"TPU_SKIP_MDS_QUERY": "1"})
-    monkeypatch.setattr(distributed.config, "update", settings.__setitem__)
-    monkeypatch.setattr(distributed._jax, "get_distributed_runtime_client", stop)
-    monkeypatch.setattr(jax.distributed, "initialize", distributed.State().initialize)
-    with pytest.raises(InterruptedError):
-        hosts.connect(None, None, None)
-    assert settings["jax_cuda_visible_devices"] == visible
+@pytest.mark.parametrize("around", [{}, SLURM])
+def test_under_open_mpi_5_all_meet_on_the_host_of_mpirun(connect, around):
+    first = connect(around | MPI5 | {"OMPI_COMM_WORLD_RANK": "0", "PMIX_HOSTNAME": "node-1"})
+    last = connect(around | MPI5)
+    assert (first["process"], last["process"], first["processes"]) == (0, 3, 4)
+    assert first["address"] == last["address"]
+    assert first["address"].startswith("node-1:")
+
+
+def test_two_open_mpi_jobs_on_one_host_have_a_port_each(connect):
+    other = MPI5 | {"PMIX_NAMESPACE": "prterun-node-1-15907@1"}
+    assert connect(MPI5)["address"] != connect(other)["address"]
+
+
+def test_under_open_mpi_5_the_user_may_choose_the_address(connect):
+    assert connect(MPI5, "node-3:99")["address"] == "node-3:99"
+    assert connect(MPI5 | {"JAX_COORDINATOR_ADDRESS": "node-3:99"})["address"] == "node-3:99"
+    assert connect(MPI5 | {"JAX_COORDINATOR_PORT": "99"})["address"] == "node-1:99"
+
+
+def test_mpi4py_finds_a_first_process_that_is_not_beside_mpirun(connect, monkeypatch):
+    monkeypatch.setattr(Mpi4pyCluster, "is_env_present", lambda: True)
+    monkeypatch.setattr(Mpi4pyCluster, "get_coordinator_address", lambda **_: "node-2:99")
+    assert connect(MPI5 | {"OMPI_COMM_WORLD_RANK": "0"}, mpi4py=True)["address"] == "node-2:99"
+
+
+@pytest.mark.parametrize(
+    "environment", [MPI5 | {"OMPI_COMM_WORLD_RANK": "0"}, MPI5 | {"PMIX_NAMESPACE": "7"}, {}]
+)
+def test_a_cluster_that_hides_its_first_process_gets_a_message(connect, environment):
+    with pytest.raises(ConfigError, match="ive --coordinator"):
+        connect(environment)
 
 
 PROCESS = """

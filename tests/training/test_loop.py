@@ -1,4 +1,6 @@
 import json
+import logging
+import re
 import shutil
 import signal
 
@@ -86,6 +88,18 @@ def test_a_run_stopped_while_it_scores_has_saved_and_scores_when_resumed(
     assert [row["loss"] for row in rows] == [row["loss"] for row in journal(model_folder)]
     assert {row["step"] for row in rows if row.get("dev/en_tales") == 0.25} == {step, 200}
     assert weights(stopped) == weights(model_folder)
+
+
+@pytest.mark.parametrize(("terminal", "steps"), [(False, [190, 200]), (True, [])])
+def test_a_log_file_gets_a_line_at_each_report_and_a_terminal_only_the_bar(
+    new_run, stopped, monkeypatch, caplog, terminal, steps
+):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    with caplog.at_level(logging.INFO, "entcoref"):
+        new_run(stopped, "train.log_every=10").train()
+    lines = re.findall(r"step (\d+) of 200: loss (\S+), .* \d+:\d\d:\d\d left", caplog.text)
+    losses = {row["step"]: row["loss"] for row in journal(stopped)}
+    assert lines == [(str(step), f"{losses[step]:.3f}") for step in steps]
 
 
 def test_a_second_run_in_one_folder_is_refused_and_writes_nothing(new_run, stopped):
