@@ -1,9 +1,12 @@
-"""`entcoref corpus`: download CorefUD, and list or count corpora."""
+"""`entcoref corpus`: download CorefUD, build the data folder, and list or count corpora."""
 
 import argparse
 import json
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+
+from entcoref.errors import CorpusError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,6 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     download = actions.add_parser("download", help="fetch the CorefUD release, and print its path")
     download.add_argument("--url", help="fetch the same zip from a mirror")
     download.set_defaults(action=_download)
+    build = actions.add_parser("build", help="make the data folder from the public sources")
+    build.add_argument("folder", type=Path, metavar="FOLDER")
+    build.add_argument("--only", nargs="+", metavar="PART", help="default: all of them")
+    build.add_argument("--mirror", metavar="URL", help="fetch every source from this folder")
+    build.set_defaults(action=_build)
     listing = actions.add_parser("list", help="list the corpora and their splits")
     listing.set_defaults(action=_list)
     stats = actions.add_parser("stats", help="count documents, words, mentions and entities")
@@ -42,6 +50,29 @@ def _download(arguments: argparse.Namespace) -> None:
         task = bar.add_task("", total=release.size)
         path = download(release, lambda done: bar.update(task, completed=done))
     print(path)
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    from entcoref.corpora.building.folder import build
+    from entcoref.corpora.building.parts import PARTS
+
+    parts = dict.fromkeys(arguments.only or PARTS)
+    if unknown := [name for name in parts if name not in PARTS]:
+        raise CorpusError(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    failed = []
+    for built in build(arguments.folder, parts, arguments.mirror):
+        if built.error:
+            failed.append(f"{built.part}: {built.error}")
+            continue
+        count, commit = len(built.paths), f", from commit {built.commit}" if built.commit else ""
+        lines = [f"{built.part}: {count - len(built.differing)} of {count} files as ours{commit}"]
+        print_table(
+            [(line,) for line in lines + [f"  differs: {each}" for each in built.differing]]
+        )
+        sys.stdout.flush()
+    if failed:
+        heading = f"{len(failed)} of {len(parts)} parts were not built:"
+        raise CorpusError("\n  ".join([heading, *failed]))
 
 
 def _list(arguments: argparse.Namespace) -> None:
