@@ -41,7 +41,7 @@ def novel_key(characters: Iterable[str], quotations: Iterable[str]) -> str:
         return [main_names.get(each, each) for each in names]
 
     spoken: list[dict[str, Any]] = []
-    mentions = []
+    mentions: list[list[Any]] = []
     for row in csv.DictReader(quotations):
         spoken.append(
             {
