@@ -1,7 +1,7 @@
 """What resolved documents say of each person's chain. The documents are not kept."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from entcoref import naming
 from entcoref.cast.names import is_alias, stated_gender
 from entcoref.document import Document, Entity, Quotation
 from entcoref.lexicon.pronouns import SPEAKER, pronouns_of, spelling
-from entcoref.segmentation.turns import turn_label
+from entcoref.segmentation.segmenter import laid_out
 
 PASSAGE = 20  # sentences at most, so that a text without paragraphs is not one meeting
 
@@ -140,17 +140,18 @@ def _speech(quotation: Quotation) -> Speech:
 
 
 def _turns(document: Document) -> Iterator[Speech]:
-    """A paragraph that begins with someone's label. It is taken to answer the turn before."""
-    sentences, words = document.sentences, document.words
+    """A passage that begins with someone's label. It is taken to answer the turn before."""
+    _, passages, labels = laid_out(document)
     spans = {(m.start, m.end): e.id for e in document.entities for m in e.mentions}
-    openers = [s for at, s in enumerate(sentences) if s.new_paragraph or not at]
     last = None
-    for sentence, stop in zip(openers, [*(s.first for s in openers[1:]), len(words)], strict=False):
-        opening = words[sentence.first : sentence.stop]
-        if label := turn_label(opening):
-            speaker = spans.get((opening[label.first].start, opening[label.stop - 1].end))
+    for passage, end in zip(
+        passages, [*(each.start for each in passages[1:]), len(document.text)], strict=False
+    ):
+        at = bisect_left(labels, passage.start, key=lambda each: each.start)
+        if passage.kind == "turn" and at < len(labels) and labels[at].start < end:
+            speaker = spans.get(labels[at][:2])
             if speaker is not None:
-                yield Speech(opening[label.speech].start, words[stop - 1].end, speaker, last)
+                yield Speech(labels[at].end, end, speaker, last)
                 last = speaker
 
 

@@ -11,6 +11,7 @@ from entcoref.lexicon.pronouns import SHE
 _CUES = word_lists("en", "cues")
 _VERBS = word_lists("en", "speech")["verbs"] | _CUES["verbs"]
 _PAUSES = (",", "-", "--", "—", "–", ";", ":")
+_OPENERS = ('"', "'", "«", "»")
 SOON = 16  # words
 _POSSESSIVES = ("my", "your", "his", "her")
 _HONOURS = word_lists("en", "grammar")["honours"]
@@ -117,14 +118,6 @@ class Scene:
         asks = self.word(name.last + 1) == "?" or self.word(name.first - 3) in ("if", "think")
         return states and not asks and not self._is_possessive(name) and name.kind == "name"
 
-    def signature(self, paragraph: range) -> Phrase | None:
-        """The name after *Regards,* at the end of a message."""
-        for phrase in self.phrases(paragraph[: 2 * NEAR]):
-            signed = self.word(phrase.first - 2) in _CUES["farewells"]
-            if signed and self.word(phrase.first - 1) == "," and phrase.last == paragraph[-1]:
-                return phrase if phrase.kind == "name" and phrase.sure else None
-        return None
-
     def possessor(self, pronoun: Phrase) -> Phrase | None:
         """*Ada* in *Then Ada shut her book*: the sentence's only person before the possessive."""
         at = pronoun.head
@@ -178,7 +171,8 @@ class Scene:
         while not self.tokens[first].opens_sentence and self.word(first - 1) in _CUES["calls"]:
             first -= 1
         before, after = self.word(first - 1), self.word(phrase.last + 1)
-        opens = self.tokens[first].opens_sentence or before in ('"', "'")
+        opens = self.tokens[first].opens_sentence or before in _OPENERS
+        opens |= first > 0 and self.tokens[first - 1].opens_paragraph and before in _PAUSES
         if after.isalnum() or after.startswith("'s") or not (opens or before in _PAUSES):
             return False
         if self.word(phrase.last + 2) in _CUES["continuations"] and after == ",":

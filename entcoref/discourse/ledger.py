@@ -11,6 +11,7 @@ from entcoref.discourse.tokens import NARRATION
 from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE, gender_sign
 from entcoref.lexicon.titles import TITLES
 from entcoref.names.people import Fit, Name, name_in, noun_gender
+from entcoref.segmentation.layout.passages import is_unknown
 
 BATCH = 24  # the most mentions that are ranked in one call
 LISTED = 48  # the most entities that a hint has logits for
@@ -90,7 +91,7 @@ class Ledger:
             if voice.speaker is not None and self._scene.introduces(phrase):
                 self._add_own_name(phrase, name, voice.speaker, logits)
             else:
-                self._add_name(phrase, name, logits)
+                self._add_name(phrase, name, self._unnamed(voice) | dict(logits))
         elif noun := noun_gender(self._scene.words[phrase.head]):
             self._wait(phrase, logits=self._gendered(phrase, noun, logits))
         else:
@@ -110,6 +111,8 @@ class Ledger:
 
     def add_foreign(self, phrase: Phrase, language: str | None) -> None:
         """Send a mention of which nothing more is known than a pronoun's gender in `language`."""
+        if phrase.number in self._seen:
+            return
         is_open = phrase.kind == "pronoun" and phrase.sure and phrase.number not in self.roles
         sign = is_open and language and gender_sign(self._scene.words[phrase.head], language)
         if not sign:
@@ -185,6 +188,16 @@ class Ledger:
         is_name = phrase.person and (phrase.kind == "name" or name.title in TITLES)
         return name if is_name or self._state.people.knows(name) else None
 
+    def _unnamed(self, voice: Voice) -> dict[int, float]:
+        """Logits that keep a name in the text from an author whom the layout does not name."""
+        state = self._state
+        authors = [entity for person, entity in state.labels.items() if is_unknown(person)][
+            -RESERVED:
+        ]
+        if state.author and voice is state.voices[0] and voice.speaker is not None:
+            authors.append(voice.speaker)
+        return {e: NEVER for e in authors if e not in state.people or not state.people[e].names}
+
     def _faded(self, phrase: Phrase) -> dict[int, float]:
         """Logits against things and groups that only pronouns have kept in mind."""
         now, word = self._scene.tokens[phrase.head].start, self._scene.words[phrase.head]
@@ -231,10 +244,11 @@ class Ledger:
         if voice.speaker is not None:
             self.give(phrase, voice.speaker, voice.score)
             return
-        # A narrator may have given their name, but has not been *he* or *she*.
+        # A narrator may have given their name, but has not been *he* or *she*, nor had a turn.
         self.settle()
         others = [each for each in reversed(state.people) if state.people[each].pronouns]
-        self._wait(phrase, logits=_logits(*((e, NEVER) for e in [voice.addressee, *others])))
+        ruled_out = [voice.addressee, *reversed(state.labels.values()), *others]
+        self._wait(phrase, logits=_logits(*((e, NEVER) for e in ruled_out)))
         voice.speaker = state.narrator = self.entity(phrase, voice)
         note(state.speakers, voice.speaker)
 

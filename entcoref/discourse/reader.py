@@ -6,7 +6,7 @@ first, since *I* and *you* depend on them. Only the window is looked at, so a st
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 from entcoref.discourse.attribution import Attribution
@@ -17,7 +17,9 @@ from entcoref.discourse.state import State, Voice
 from entcoref.discourse.tokens import NARRATION
 from entcoref.discourse.turns import Turns
 from entcoref.document import Word
-from entcoref.lexicon import word_lists
+from entcoref.lexicon import listed
+from entcoref.lexicon.pronouns import spelling
+from entcoref.segmentation.layout.passages import Label, Passage
 
 
 class Outcome(NamedTuple):
@@ -30,7 +32,7 @@ class Outcome(NamedTuple):
 class Discourse:
     """Unless it `follows` speakers and people, it only applies the cast.
 
-    It can follow them in English alone. In another language it keeps *he* and *she* apart.
+    In a language other than English it follows only the layout, and keeps *he* and *she* apart.
     """
 
     def __init__(
@@ -48,26 +50,44 @@ class Discourse:
     def follows(self) -> bool:
         return self._wanted and self.language in ("en", None)
 
-    def add(self, words: Sequence[Word], new_paragraph: bool, speaker: str | None) -> None:
-        """Take a sentence, before its window is read."""
+    def add(
+        self,
+        words: Sequence[Word],
+        new_paragraph: bool,
+        speaker: str | None,
+        passage: Passage | None = None,
+        labels: Sequence[Label] = (),
+    ) -> None:
+        """Take a sentence, with what the layout says of it, before its window is read."""
         if words:
-            self.state.waiting += self.state.tokeniser.read(words, new_paragraph, speaker)
+            read = self.state.tokeniser.read
+            self.state.waiting += read(words, new_paragraph, speaker, passage, labels)
 
-    def labels(self, count: int) -> list[range]:
-        """The names that label turns, among the next `count` words. One alone may be a heading."""
+    def labels(self, count: int) -> dict[range, Label]:
+        """The layout's labels among the next `count` words. Each ends with its first sentence."""
+        tokens = self.state.waiting[: count * self._wanted]
+        found: dict[Label, range] = {}
+        for at, token in enumerate(tokens):
+            if token.label:
+                run = found.setdefault(token.label, range(at, at + 1))
+                if run.stop == at and not token.opens_sentence:
+                    found[token.label] = range(run.start, at + 1)
+        return {run: label for label, run in found.items()}
+
+    def speakers(self, count: int) -> list[int]:
+        """Where an *I* opens a sentence and has its verb after it, and so must be a mention."""
         tokens = self.state.waiting[: count * self.follows]
-        groups = groupby(range(len(tokens)), lambda index: tokens[index].label)
-        runs = (list(run) for is_label, run in groups if is_label)
-        found = [range(run[0], run[-1] + 1) for run in runs]
-        participants = word_lists("en", "speech")["participants"]
-        if len(found) == 1 and not self.state.labels:
-            return found * any(t.text.lower() in participants for t in tokens[found[0].stop :])
-        return found
+        return [
+            at
+            for at, (token, after) in enumerate(pairwise(tokens))
+            if token.text == "I" and after.text.islower() and not after.opens_sentence
+            if token.opens_sentence or tokens[at - 1].text == ":"
+        ]
 
     def numerals(self, count: int) -> list[int]:
         """Where an *I* is the number in a heading, and so no mention."""
         tokens, found = self.state.waiting[: count * self.follows], []
-        divisions = word_lists("en", "cues")["divisions"]
+        divisions = listed("divisions", language="en")
         for at in (i for i, token in enumerate(tokens) if token.text in ("I", "I.")):
             numbers = at > 0 and tokens[at - 1].text.lower() in divisions
             after = at + 1 + (at + 1 < len(tokens) and tokens[at + 1].text == ".")
@@ -88,12 +108,14 @@ class Discourse:
         scene = Scene(state.waiting[:count], phrases)
         del state.waiting[:count]
         ledger, ended = Ledger(state, scene, rank, roles, self._genders), []
+        turns = Turns(state, scene, ledger, labels, self.cast)
         if self.follows:
-            turns = Turns(state, scene, ledger, labels, self.cast)
             ended = _Window(state, scene, ledger, turns, self.cast).read()
-        weighs = self._wanted and self._genders
-        for phrase in () if self.follows else phrases:
-            ledger.add_foreign(phrase, self.language if weighs else None)
+        elif self._wanted:
+            self._read_foreign(scene, ledger, turns)
+        else:
+            for phrase in phrases:
+                ledger.add_plain(phrase)
         ledger.settle()
         decided = [ledger.decided[phrase.number] for phrase in phrases]
         return Outcome(
@@ -102,6 +124,24 @@ class Discourse:
             [(gone, into) for gone, into in ledger.merges.items() if 0 <= gone < known],
             [_public(voice, ledger.final) for voice in ended],
         )
+
+    def _read_foreign(self, scene: Scene, ledger: Ledger, turns: Turns) -> None:
+        """In another language, only the layout says who *I* and *you* are."""
+        voice, language = self.state.voices[0], self.language or ""
+        for paragraph in scene.paragraphs():
+            turns.begin(paragraph)
+            is_stated = self.state.author or scene.tokens[paragraph.start].speaker
+            for phrase in scene.phrases(paragraph):
+                word, person = spelling(scene.words[phrase.head]), None
+                if is_stated and scene.tokens[phrase.head].quotation == NARRATION:
+                    if word in listed("speaker", language=language):
+                        person = voice.speaker
+                    elif word in listed("addressee", language=language) and voice.sure_addressee:
+                        person = voice.addressee
+                if person is None:
+                    ledger.add_foreign(phrase, language if self._genders else None)
+                else:
+                    ledger.give(phrase, person, 1.0)
 
     def finish(self) -> list[Voice]:
         """The quotations that the text has left open."""
@@ -120,9 +160,10 @@ class _Window:
     def read(self) -> list[Voice]:
         state, scene, earlier = self._state, self._scene, None
         for paragraph in scene.paragraphs():
+            self._turns.begin(paragraph)
             if scene.tokens[paragraph.start].opens_paragraph:
                 state.in_turn = False
-                self._turns.begin(paragraph)
+                self._turns.greet(paragraph)
             runs = scene.runs(paragraph, 1)
             for at, run in enumerate(runs):
                 if self._enters(run, 1):

@@ -7,6 +7,7 @@ from entcoref.discourse.cast import Role
 from entcoref.discourse.people import People, Person
 from entcoref.discourse.tokens import NARRATION, Token, Tokeniser
 from entcoref.names.people import name_in
+from entcoref.segmentation.layout.passages import NARRATOR
 from entcoref.segmentation.quotations import QuotationFinder
 
 RECENT = 16  # speakers and other people that are kept at hand
@@ -37,7 +38,7 @@ class State:
     voices: list[Voice] = field(default_factory=lambda: [Voice(), Voice(), Voice()])
     narrator: int | None = None
     narrating: int = 0  # how much oftener narration has lately called them *I* than by name
-    labels: dict[str, int] = field(default_factory=dict)  # of turns, the latest last
+    labels: dict[str, int] = field(default_factory=dict)  # the layout's people, the latest last
     speakers: list[int] = field(default_factory=list)  # the latest last
     present: list[int] = field(default_factory=list)  # the people that narration mentioned last
     anonymous: list[int] = field(default_factory=list)  # known only as *I* or *you*
@@ -45,7 +46,8 @@ class State:
     topics: list[int] = field(default_factory=list)  # of *it*, *they* and *we*, the latest last
     called: int | None = None  # by name, in the last turn
     tagged: bool = False  # whether the last turn's speaker was stated
-    in_transcript: bool = False  # where a paragraph without a label goes on with the last turn
+    author: str = NARRATOR  # of the passage that is being read
+    took_turn: bool = False  # whether that passage is a turn
     in_turn: bool = False  # whether this paragraph has had speech
     silence: int = 0  # words of narration since the last speech
     strangers: int = 0
@@ -117,7 +119,7 @@ class State:
         finder = QuotationFinder(**stored["tokeniser"]["finder"])
         parts: dict[str, Any] = {
             "tokeniser": Tokeniser(**stored["tokeniser"] | {"finder": finder}),
-            "waiting": [Token(*token) for token in stored["waiting"]],
+            "waiting": list(map(Token.from_json, stored["waiting"])),
             "people": People((entity, Person(**person)) for entity, person in stored["people"]),
             "described": {entity: (at, noun) for entity, (at, noun) in stored["described"]},
             "voices": [Voice(**voice) for voice in stored["voices"]],

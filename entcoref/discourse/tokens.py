@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from entcoref.document import Word
 from entcoref.lexicon.normal import normal_form
+from entcoref.segmentation.layout.passages import Label, Passage
 from entcoref.segmentation.quotations import QuotationFinder
-from entcoref.segmentation.turns import turn_label
 
 NARRATION = -1
 
@@ -19,16 +19,23 @@ class Token(NamedTuple):
     opens_sentence: bool
     opens_paragraph: bool
     speaker: str | None  # as it was given with the text
-    label: bool  # whether it is a word of the name that labels a turn
+    label: Label | None  # the sender, address or signature that it is a word of
     quotation: int  # where the quotation that it lies in starts, or NARRATION
     inner: int  # the same, for a quotation inside that one
     resumes: bool  # its quotation goes on with speech that the last paragraph left open
     closes: int  # the depth of the quotation that it closes, or 0
+    passage: Passage | None = None  # one that begins with it
 
     @property
     def capitalised(self) -> bool:
         """As a name's words are."""
         return self.text.istitle() and self.text != "I"
+
+    @classmethod
+    def from_json(cls, stored: Sequence[Any]) -> "Token":
+        token = cls(*stored)
+        label, passage = token.label and Label(*token.label), token.passage
+        return token._replace(label=label, passage=passage and Passage(*passage))
 
     def within(self, depth: int) -> int:
         return self.inner if depth == 2 else self.quotation
@@ -39,17 +46,31 @@ class Tokeniser:
     finder: QuotationFinder = field(default_factory=QuotationFinder)
     starts: list[int] = field(default_factory=lambda: [NARRATION, NARRATION])
     speaker: str | None = None
+    dashes: bool = False  # whether this passage's speech may open with a dash
 
-    def read(self, words: Sequence[Word], new_paragraph: bool, speaker: str | None) -> list[Token]:
-        """The tokens of the next sentence. A change of speaker begins a paragraph."""
-        new_paragraph |= speaker != self.speaker or not self.finder.started
+    def read(
+        self,
+        words: Sequence[Word],
+        new_paragraph: bool,
+        speaker: str | None,
+        passage: Passage | None = None,
+        labels: Sequence[Label] = (),
+    ) -> list[Token]:
+        """The tokens of the next sentence. A change of speaker or passage begins a paragraph."""
+        new_paragraph |= speaker != self.speaker or not self.finder.started or bool(passage)
         self.speaker = speaker
-        label = turn_label(words) if new_paragraph and speaker is None else None
-        named = range(label.first, label.stop) if label else ()
+        if passage:
+            self.dashes, self.finder.open = passage.kind == "dashes", ""
+        named = {
+            index: label
+            for label in labels
+            for index, word in enumerate(words)
+            if label.start < word.end and word.start < label.end
+        }
         within = [[NARRATION, NARRATION] for _ in words]
         resumed: set[int] = set()
         closing: dict[int, int] = {}
-        for stretch in self.finder.read(words, new_paragraph):
+        for stretch in self.finder.read(words, new_paragraph, self.dashes):
             level = stretch.depth - 1
             if stretch.begins or stretch.resumes or self.starts[level] == NARRATION:
                 self.starts[level] = words[stretch.first].start
@@ -67,11 +88,12 @@ class Tokeniser:
                 index == 0,
                 index == 0 and new_paragraph,
                 speaker,
-                index in named,
+                named.get(index),
                 within[index][0],
                 within[index][1],
                 index in resumed,
                 closing.get(index, 0),
+                None if index else passage,
             )
             for index, word in enumerate(words)
         ]

@@ -28,8 +28,10 @@ def fit_words(document: Document, spans: Iterable[tuple[int, int]]) -> Document:
     """Segment raw text, cutting words where spans end. An empty span gets an empty node."""
     from entcoref.segmentation.segmenter import segment
 
-    segmented = segment(replace(document, words=()))
-    distinct = set(spans)
+    segmented, distinct = segment(replace(document, words=())), set(spans)
+    locator = Locator(segmented)
+    if not all(locator.covers(start, end) for start, end in distinct if start < end):
+        segmented = segment(replace(document, words=()), layout=False)  # a time is a mention
     cuts = sorted({offset for span in distinct for offset in span})
     zeros = sorted((start for start, end in distinct if start == end), reverse=True)
     words: list[Word] = []
@@ -72,6 +74,15 @@ class Locator:
             return range(bisect_right(self._ends, start), bisect_left(self._starts, end))
         first = bisect_left(self._starts, start)
         return range(first, first + (self._ends[first : first + 1] == [end]))
+
+    def covers(self, start: int, end: int) -> bool:
+        """Whether words hold both ends of a span, white space aside."""
+        text, words = self._document.text, self.words(start, end)
+        if not words:
+            return False
+        return not (
+            text[start : self._starts[words[0]]] + text[self._ends[words[-1]] : end]
+        ).strip()
 
     def place(self, mention: Mention) -> Mention:
         words = self.words(mention.start, mention.end)

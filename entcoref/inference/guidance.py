@@ -19,6 +19,7 @@ from entcoref.errors import ConfigError
 from entcoref.inference.engine import Engine, Found
 from entcoref.inference.packing import Layout, packed
 from entcoref.inference.table import ARTICLES
+from entcoref.lexicon.pronouns import PARTICIPANTS
 from entcoref.representation.annotation import joined
 from entcoref.representation.arrays import take
 from entcoref.representation.mentions import (
@@ -32,6 +33,7 @@ from entcoref.representation.mentions import (
     Mentions,
     Prior,
     Spans,
+    Traits,
 )
 from entcoref.segmentation.languages import base_language
 
@@ -107,7 +109,7 @@ class Guide:
         return scores
 
     def with_known(self, spans: Spans, window: Window) -> Spans:
-        """A turn's label or a cast's name is one mention, whatever the detector makes of it."""
+        """A label of the layout or a cast's name is one mention, whatever the detector says."""
         tokens = self.discourse.state.waiting[: len(window.starts)]
         known = {(each[0], each[-1]): each[0] for each in self.discourse.labels(len(tokens))}
         heads = np.maximum(spans.head, spans.first)
@@ -121,6 +123,9 @@ class Guide:
                 dropped |= inside
                 first -= first > 0 and inside.any() and tokens[first - 1].text.lower() in ARTICLES
             known.setdefault((int(first), last), UNKNOWN)
+        for at in self.discourse.speakers(len(tokens)):
+            if not (heads[~dropped] == at).any():
+                known.setdefault((at, at), at)
         if not known:
             return take(spans, ~dropped)
         (firsts, lasts), none = np.array(list(known)).T, np.zeros(len(known), np.int32)
@@ -155,10 +160,22 @@ class Guide:
             whole = with_whole_names(tokens, phrases, given)
             more = [new.last - old.last for new, old in zip(whole, phrases, strict=True)]
             phrases, found = whole, found._replace(last=found.last + np.array(more, np.int32))
+        found = found._replace(traits=self._with_labels(found.traits, phrases, len(window.starts)))
         outcome = self.discourse.read(len(window.starts), phrases, self.ranker(mentions))
         entity, score = np.array(outcome.entities, np.int32), np.array(outcome.scores, np.float32)
         decision = Decision(entity, np.full_like(entity, NONE), score)  # type: ignore[arg-type]
         return found._replace(decision=decision, mentions=None), outcome
+
+    def _with_labels(self, traits: Traits, phrases: Sequence[Phrase], count: int) -> Traits:
+        """A sender's name is a name, however it is spelt, and their address is none."""
+        labels = self.discourse.labels(count)
+        kinds, tokens = np.array(traits.kind), self.discourse.state.waiting
+        for each in phrases if labels else ():
+            label = labels.get(range(each.first, each.last + 1))
+            is_pronoun = tokens[each.head].text.lower() in PARTICIPANTS
+            if label and not is_pronoun:
+                kinds[each.number] = KINDS.index("name" if label.name else "nominal")
+        return traits._replace(kind=kinds)
 
     def ranker(self, mentions: Mentions) -> Rank:
         """What the discourse calls to have some of these mentions decided."""

@@ -27,7 +27,7 @@ from entcoref.naming import worded
 from entcoref.representation.annotation import Marked, Outline, spans_of
 from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
 from entcoref.segmentation.prose import Prose
-from entcoref.segmentation.segmenter import segment
+from entcoref.segmentation.segmenter import Placer, laid_out
 
 Shape = tuple[Sequence[int], int]  # a mention's words, and its head
 
@@ -56,10 +56,12 @@ class Reading:
         known, language = model.config.language, check(prose or document.text, document.language)
         self.conventions = Conventions(model.config, style, document.language)
         if not document.words:  # by the model's rules unless told otherwise, as in a stream
-            document = segment(replace(document, language=document.language or known))
+            document = replace(document, language=document.language or known)
             add_zeros = True
         elif add_zeros:
             document = _with_graph(document)
+        document, passages, labels = laid_out(document)
+        self._layout = Placer(passages, labels)
         document = replace(document, language=language)
         _check_pins(document, cast)
         self._model, self._gold, self._add_zeros = model, gold, add_zeros
@@ -85,7 +87,8 @@ class Reading:
             overt = [
                 w for w in outline.document.words[sentence.first : sentence.stop] if not w.empty
             ]
-            self.guide.discourse.add(overt, sentence.new_paragraph, sentence.speaker)
+            layout = self._layout.take(overt)
+            self.guide.discourse.add(overt, sentence.new_paragraph, sentence.speaker, *layout)
         if self._gold:
             self._marked = outline.marked_in(window)
             return spans_of(self._marked, window)

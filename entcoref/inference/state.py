@@ -13,21 +13,13 @@ from jaxtyping import PyTree
 
 from entcoref import pretrained
 from entcoref.errors import StreamError
+from entcoref.inference.migrations import migrated_record
 from entcoref.inference.sharing import shared, unshared
 from entcoref.model.archive import packed, unpacked, write_archive
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model
 
-KIND, FORMAT_VERSION = "stream state", 2  # 2 added the keys of _ADDED, and "shared" to a dump
-_ADDED: dict[str, Any] = {
-    "bookmark": None,
-    "discourse": None,
-    "follows": False,
-    "cast": None,
-    "table": [],
-    "withholding": {},
-    "language": None,
-}
+KIND, FORMAT_VERSION = "stream state", 3
 _GZIP = b"\x1f\x8b\x08"
 
 
@@ -82,7 +74,7 @@ def read_state(source: str | os.PathLike[str] | bytes) -> SavedState:
         raise StreamError(f"{name} is damaged: {error}") from None
     arrays, record = unpacked(data, name, KIND, FORMAT_VERSION, StreamError)
     arrays = unshared(arrays, record.pop("shared", {}))
-    return SavedState(name, arrays, _ADDED | record)
+    return SavedState(name, arrays, migrated_record(record))
 
 
 def _named(path: str | os.PathLike[str]) -> str | os.PathLike[str]:

@@ -36,7 +36,9 @@ from entcoref.inference.table import Form, KnownEntity, Table
 from entcoref.inference.turns import Hearing, Turn
 from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import KINDS, NUMBERS, TYPES, Spans
-from entcoref.segmentation.segmenter import Passage, Segmenter
+from entcoref.segmentation.layout.passages import is_unknown
+from entcoref.segmentation.segmenter import Segmenter
+from entcoref.segmentation.splitter import Segment, Splitter
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -101,7 +103,7 @@ class Stream:
         self._batch = Batch([self._text], state, goes_on=True)
         self._segmenter = Segmenter(model.config.language)
         self._windower = Windower(model.pretrained.subwords, model.config.encoder)
-        self._waiting: deque[Passage] = deque()  # the sentences that no window has ended yet
+        self._waiting: deque[Segment] = deque()  # the sentences that no window has ended yet
         self._spent = 0  # words of the first of them that an earlier window has taken
         self._speaker: str | None = None
         self._undecoded: tuple[bytes, int] | None = None
@@ -129,7 +131,7 @@ class Stream:
     def turn(self, text: str, speaker: str | None = None) -> Turn:
         """Read one whole turn of a conversation, and decide on it now."""
         self._check_input(text, speaker)
-        Segmenter().feed(text)  # a refusal must come before anything has changed
+        Splitter().check(text)  # a refusal must come before anything has changed
         earlier = self.flush()
         self._heard = heard = Hearing(text, self._fed)
         try:
@@ -153,8 +155,8 @@ class Stream:
         self._check_input(text, speaker)
         events = []
         if speaker != self._speaker and text:
-            Segmenter().feed(text)  # a refusal must come before anything has changed
-            events = self._take(self._segmenter.flush())
+            Splitter().check(text)  # a refusal must come before anything has changed
+            events = self._take(self._segmenter.restart())
             self._speaker = speaker
         events += self._take(self._segmenter.feed(text))
         self._fed += len(text)
@@ -260,7 +262,7 @@ class Stream:
         self._segmenter = Segmenter.from_state(record["segmenter"])
         self._windower.backlog = Backlog(**record["backlog"])
         for words, text in record["waiting"]:
-            self._waiting.append(Passage([Word(*word) for word in words], text, False))
+            self._waiting.append(Segment([Word(*word) for word in words], text, False))
         self._spent, self._speaker, self._fed = record["spent"], record["speaker"], record["fed"]
         if record["undecoded"]:
             self._undecoded = bytes.fromhex(record["undecoded"][0]), record["undecoded"][1]
@@ -276,21 +278,23 @@ class Stream:
         if not isinstance(speaker, str | None):
             raise FormatError(f"a speaker is a string, not {type(speaker).__name__}")
 
-    def _take(self, passages: Sequence[Passage]) -> list[Event]:
+    def _take(self, segments: Sequence[Segment]) -> list[Event]:
         events = []
-        for passage in passages:
-            self._waiting.append(passage)
+        for segment in segments:
+            self._waiting.append(segment)
             if self._heard:
-                self._heard.add_sentence(passage)
+                self._heard.add_sentence(segment)
             if self._guide:
-                self._guide.discourse.add(passage.words, passage.new_paragraph, self._speaker)
-            words = [word.text for word in passage.words]
+                self._guide.discourse.add(
+                    segment.words, segment.new_paragraph, self._speaker, *segment[3:]
+                )
+            words = [word.text for word in segment.words]
             events += self._decide(self._windower.add(words, self._speaker))
         return events
 
     def _decide(self, windows: Sequence[Window]) -> list[Event]:
         if windows and self._engine.model.config.language:
-            self._check_language(" ".join(passage.text for passage in self._waiting))
+            self._check_language(" ".join(segment.text for segment in self._waiting))
         self._text.windows.extend(windows)
         decided = read_windows(self._engine, [self._batch], 1)
         return [event for each in decided for event in self._events(*each[1:])]
@@ -309,10 +313,10 @@ class Stream:
                 yield self._merged(absorbed, entity)
             if entity == NONE:
                 continue
-            word, passage = words[first]
+            word, segment = words[first]
             start, end = word.start, word.start if zero else words[last][0].end
-            origin = passage.words[0].start
-            text, score = passage.text[start - origin : end - origin], round(score, 4)
+            origin = segment.words[0].start
+            text, score = segment.text[start - origin : end - origin], round(score, 4)
             form = Form(" ".join(text.split()), KINDS[kind], NUMBERS[number], score)
             if self._heard and not zero:
                 self._heard.add_mention(entity, word, words[last][0], words[head][0], form)
@@ -335,7 +339,8 @@ class Stream:
         row, name = self._table[entity], self._table[entity].name
         if self._guide and not name:
             labels = self._guide.discourse.state.labels
-            name = next((label for label in labels if labels[label] == entity), None)
+            own = (label for label in labels if labels[label] == entity)
+            name = next((label for label in own if not is_unknown(label)), None)
         links = self._guide.links() if self._guide and links is None else links or {}
         role = links.get(entity)
         name = role.names[0] if role and role.names else name
@@ -354,14 +359,14 @@ class Stream:
             kept.update(state.labels.values())
         self._table.keep(kept)
 
-    def _next_word(self) -> tuple[Word, Passage]:
-        passage = self._waiting[0]
-        word = passage.words[self._spent]
+    def _next_word(self) -> tuple[Word, Segment]:
+        segment = self._waiting[0]
+        word = segment.words[self._spent]
         self._spent += 1
-        if self._spent == len(passage.words):
+        if self._spent == len(segment.words):
             self._waiting.popleft()
             self._spent = 0
-        return word, passage
+        return word, segment
 
 
 def _first_lane(array: Array) -> np.ndarray:

@@ -9,7 +9,7 @@ from entcoref.inference.events import Event
 from entcoref.inference.table import Form
 from entcoref.rewriting.edit import edited
 from entcoref.rewriting.rewriter import find_edits
-from entcoref.segmentation.segmenter import Passage
+from entcoref.segmentation.splitter import Segment
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Hearing:
         self._sentences: list[Sentence] = []
         self.mentions: dict[int, list[tuple[range, int, Form]]] = {}  # words and head, by entity
 
-    def add_sentence(self, passage: Passage) -> None:
+    def add_sentence(self, segment: Segment) -> None:
         first, shift = len(self._words), self._start
-        self._words += [Word(w.text, w.start - shift, w.end - shift) for w in passage.words]
-        self._sentences.append(Sentence(first, len(self._words), None, None, passage.new_paragraph))
+        self._words += [Word(w.text, w.start - shift, w.end - shift) for w in segment.words]
+        self._sentences.append(Sentence(first, len(self._words), None, None, segment.new_paragraph))
 
     def add_mention(self, entity: int, first: Word, last: Word, head: Word, form: Form) -> None:
         begin, end, middle = (

@@ -1,10 +1,12 @@
 """The words of a text's prose, also where a plain string holds Markdown or code."""
 
 import re
+from collections.abc import Iterable
 
 from entcoref.document import Document
 from entcoref.errors import FormatError
 from entcoref.formats.source import Origin
+from entcoref.segmentation.layout.passages import Label
 from entcoref.segmentation.prose import PARAGRAPH_END, Prose
 from entcoref.segmentation.segmenter import segment
 
@@ -20,14 +22,19 @@ _DEFINITION = re.compile(r"^[ >]*+\[([^][]++)\]:", re.MULTILINE)
 _PAGE_OR_PARAGRAPH = re.compile(r"\f|\n\s*\n")
 
 
-def prose_words(document: Document, language: str | None) -> Document:
-    """The text as our own words and sentences, whichever way its source had split it."""
+def prose_words(document: Document, language: str | None, labels: Iterable[Label] = ()) -> Document:
+    """The text as our own words and sentences, whichever way its source had split it.
+
+    It is not Markdown if that would take one of its `labels` for markup, as in `<maya>`.
+    """
     if isinstance(document.source, Prose) and document.source.marked_up == document.text:
         return segment(document)
     plain = Document(document.text, language=language)
     if _leaves_text_out(document) and document.words != segment(plain).words:
         return document  # it was Markdown, and came back from JSON
-    return segment(Document(plain.text, language=language, source=_prose(plain.text)))
+    split = segment(Document(plain.text, language=language, source=_prose(plain.text)))
+    starts = {word.start for word in split.words}
+    return split if all(label.start in starts for label in labels) else segment(plain)
 
 
 def link_labels(text: str) -> list[tuple[int, int]]:

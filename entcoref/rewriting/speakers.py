@@ -6,32 +6,29 @@ from entcoref.lexicon import word_lists
 from entcoref.rewriting.labels import Label, speaker_label
 from entcoref.rewriting.wording import NOUNS, Reference, Wording
 
-_CUES = word_lists("en", "cues")
+_GREETINGS = word_lists("en", "cues")["greetings"]
 
 
 class Speakers:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
         self._quotations = sorted(wording.document.quotations, key=lambda each: each.start)
-        self._turns: dict[str | None, set[int]] = {}  # the entities that each label was given to
-        self._signers: set[int] = set()
-        self._greeted: set[int] = set()
-        for each in wording.references:
-            if each.form in NOUNS and each.at in wording.turn_labels:
-                self._turns.setdefault(wording.voices[each.at][0], set()).add(each.key)
-            elif each.form == "name":
-                before = wording.spelt(range(max(each.at - 3, 0), each.at))
-                if _CUES["farewells"].intersection(before) and self._begins_line(each.at):
-                    self._signers.add(each.key)
-                elif _CUES["greetings"].intersection(before[-1:]) and self._begins_line(
-                    each.at - 1
-                ):
-                    self._greeted.add(each.key)
+        self._people: dict[str, set[int]] = {}  # the entities of each of the layout's people
+        for label in wording.labels:
+            words = range(wording.index(label.start), wording.index(label.end))
+            nouns = (each.key for each in wording.references_in(words) if each.form in NOUNS)
+            self._people.setdefault(label.person, set()).update(nouns)
+        self._greeted = {
+            each.key
+            for each in wording.references
+            if each.form == "name" and each.at and wording.spellings[each.at - 1] in _GREETINGS
+            if self._begins_line(each.at - 1)
+        }
         self._is_dialogue = len({turn for turn, _ in wording.voices if turn}) == 2
 
     def is_known(self, pronoun: Reference) -> bool:
-        """By a quotation, a turn's label, a greeting or a signature."""
-        turn, quoted = self._wording.voices[pronoun.at]
+        """By a quotation, by the layout, or by a greeting."""
+        quoted, passage = self._wording.voices[pronoun.at][1], self._wording.passage(pronoun.at)
         start = pronoun.mention.start
         count = bisect_right(self._quotations, start, key=lambda each: each.start)
         if count and start < (quotation := self._quotations[count - 1]).end:
@@ -40,11 +37,14 @@ class Speakers:
             )
         if quoted:
             return not self._quotations  # where none was looked for, the link is all there is
-        if pronoun.form == "i":
-            return pronoun.key in self._turns.get(turn, ()) or pronoun.key in self._signers
+        is_author = pronoun.key in self._people.get(passage.author, ())
+        if pronoun.form != "you":
+            return pronoun.form == "i" and is_author
+        if passage.addressee is not None and pronoun.key in self._people.get(passage.addressee, ()):
+            return True
         # Among three people, *you* may be either of the others, or both.
-        answers = self._is_dialogue and pronoun.key not in self._turns.get(turn, ())
-        return pronoun.form == "you" and (answers or pronoun.key in self._greeted)
+        answers = self._is_dialogue and passage.kind != "message" and not is_author
+        return answers or pronoun.key in self._greeted
 
     def given(self, chain: list[Reference]) -> dict[Reference, Label]:
         """Names for a chain's *I* and *you*, where the input said who speaks each sentence."""

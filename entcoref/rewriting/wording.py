@@ -14,8 +14,9 @@ from entcoref.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE,
 from entcoref.naming import kind_of
 from entcoref.rewriting import english
 from entcoref.rewriting.markup import link_labels, prose_words
+from entcoref.segmentation.layout.passages import Passage
 from entcoref.segmentation.phrases import phrase, space_between
-from entcoref.segmentation.turns import turn_label
+from entcoref.segmentation.segmenter import laid_out
 
 Form = Literal["name", "nominal", "he", "she", "it", "they", "i", "you", "we", "other"]
 
@@ -62,7 +63,8 @@ class Reference:
 class Wording:
     def __init__(self, document: Document, language: str | None = "en") -> None:
         self.document = document
-        split = prose_words(document, language)
+        _, self._passages, self.labels = laid_out(document)
+        split = prose_words(document, language, self.labels)
         self.words = [word for word in split.words if not word.empty]
         self.spellings = [self._spelling(word) for word in self.words]
         self._starts = [word.start for word in self.words]
@@ -161,14 +163,20 @@ class Wording:
     def references_at(self, index: int) -> list[Reference]:
         return self.references_in(range(index, index + 1))
 
+    def passage(self, index: int) -> Passage:
+        """The one that this word is in."""
+        count = bisect_right(self._passages, self.words[index].start, key=lambda each: each.start)
+        return self._passages[count - 1] if count else Passage()
+
     @cached_property
     def turn_labels(self) -> set[int]:
-        """The words before the speech of a turn: `[10:32] Maya Chen:`."""
+        """The words before the speech of a turn, `Maya Chen:`, and a mail's names and addresses."""
         found: set[int] = set()
-        for sentence in self.sentences:
-            words = self.words[sentence.start : sentence.stop]
-            if sentence.start in self.paragraph_starts and (label := turn_label(words)):
-                found.update(sentence[: label.speech])
+        for label in self.labels:
+            words = range(self.index(label.start), self.index(label.end))
+            is_turn = words and self.passage(words.start).kind == "turn"
+            after = self.after(words[-1]) if is_turn else []
+            found.update(range(words.start, words.stop + (":" in after and after.index(":") + 1)))
         return found
 
     @cached_property
@@ -196,14 +204,13 @@ class Wording:
         for index, word in enumerate(self.spellings):
             if index in self.paragraph_starts:
                 quotation = 0
-                label = [at for at in self.sentence(index) if at in self.turn_labels]
-                turn = " ".join(filter(str.isalpha, self.spelt(label))) or turn
+                turn = self.passage(index).author or None
             opens = index == 0 or bool(self.gap(index))
             if quotation and word == mark and (word == '"' or not opens):
                 quotation = 0
             elif not quotation and (word == '"' or (word == "'" and opens)):
                 quotation, mark = index + 1, word
-            voices.append((self.speakers[index] or turn, quotation))
+            voices.append((turn or self.speakers[index], quotation))
         return voices
 
     @cached_property

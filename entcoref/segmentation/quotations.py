@@ -1,4 +1,4 @@
-"""Where English text is speech, found a sentence at a time from its quotation marks."""
+"""Where English text is speech, found a sentence at a time from its marks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from entcoref.document import Word
 from entcoref.lexicon import listed, word_lists
 from entcoref.lexicon.normal import normal_form
+from entcoref.segmentation.dashed import DASHES, OPENING, speech_after_dash
 
 MAX_OPEN = 4  # marks inside one another; more are ignored
 MAX_UNCLOSED = 500  # words of one quotation, in a text that has shown no paragraph break
@@ -15,7 +16,9 @@ _CLAUSE = 10  # words, from which a quotation inside a sentence is more than a b
 
 _OPENS, _UNKNOWN, _CLOSES = 1, 0, -1
 _MARKS = {  # each mark's kind, and the side that its shape shows
-    **dict.fromkeys(["“", "„", "``"], ('"', _OPENS)),
+    **dict.fromkeys(["“", "``"], ('"', _OPENS)),
+    "„": ("„", _OPENS),
+    "‚": ("‚", _OPENS),
     **dict.fromkeys(["”", "''"], ('"', _CLOSES)),
     **dict.fromkeys(["‘", "`"], ("'", _OPENS)),
     "’": ("'", _CLOSES),
@@ -26,6 +29,8 @@ _MARKS = {  # each mark's kind, and the side that its shape shows
     "‹": ("‹", _OPENS),
     "›": ("‹", _CLOSES),
 }
+# What closes a quotation that is set the German way.
+_CLOSED_BY = {"„": '“”"', "‚": "‘’'", "»": "«", "›": "‹"}
 _STOPS = tuple(".,;!?")
 _DASHES = ("--", "—", "–", "―")
 _PAUSES = (*_STOPS, *_DASHES, ":", "-")
@@ -68,9 +73,23 @@ class QuotationFinder:
     length: int = 0  # the words since the outermost opened, up to `MAX_UNCLOSED`
     started: bool = False
     has_paragraphs: bool = False
+    dash: str = ""  # in a paragraph that opened with a dash, how its last sentence ended
 
-    def read(self, words: Sequence[Word], new_paragraph: bool) -> list[Stretch]:
-        """The speech in the next sentence, ordered by `first`, outer before inner."""
+    def read(
+        self, words: Sequence[Word], new_paragraph: bool, dashes: bool = False
+    ) -> list[Stretch]:
+        """The speech in the next sentence, ordered by `first`, outer before inner.
+
+        With `dashes`, a paragraph that opens with one is speech.
+        """
+        if new_paragraph:
+            self.dash = OPENING if dashes and words[0].text in DASHES else ""
+        if self.dash:
+            self.started, self.open = True, ""
+            spans, self.dash = speech_after_dash([normal_form(w.text) for w in words], self.dash)
+            return [
+                Stretch(first, stop, 1, begins, ends, False) for first, stop, begins, ends in spans
+            ]
         self.has_paragraphs |= new_paragraph and self.started
         self.started = True
         if self.length >= MAX_UNCLOSED and not self.has_paragraphs:
@@ -78,7 +97,12 @@ class QuotationFinder:
         if not self.open and not any(word.text.strip("_") in _MARKS for word in words):
             return []
         texts = [normal_form(word.text) for word in words]
-        quoted = _pair(_marks(words, texts), texts, self.open, new_paragraph)
+        quoted = _pair(
+            _marks(words, texts, "" if new_paragraph else self.open),
+            texts,
+            self.open,
+            new_paragraph,
+        )
         unclosed = [each for each in quoted if each.stop == len(words) and not each.ends]
         self.open = "".join(each.kind for each in unclosed)
         earlier = self.length if unclosed and not unclosed[0].begins else 0
@@ -93,8 +117,9 @@ class QuotationFinder:
         return found
 
 
-def _marks(words: Sequence[Word], texts: list[str]) -> list[_Mark]:
+def _marks(words: Sequence[Word], texts: list[str], left_open: str) -> list[_Mark]:
     """The quotation marks and apostrophes, each with the side that its shape or spacing shows."""
+    german = [kind for kind in left_open if kind in _CLOSED_BY]
     touches = [False, *(one.end == other.start for one, other in pairwise(words)), False]
     padded = ["", *texts, ""]
     marks = []
@@ -104,7 +129,14 @@ def _marks(words: Sequence[Word], texts: list[str]) -> list[_Mark]:
         kind, side = known
         before, after = padded[at], padded[at + 2]
         left, right = touches[at : at + 2]
-        if side == _UNKNOWN or word.text == "''":
+        mark = word.text.strip("_")
+        starts_word = right and (after[0].isalnum() or after[0] in "‚›.") and not left
+        if german and mark in _CLOSED_BY[german[-1]] and not starts_word:
+            kind, side = german.pop(), _CLOSES
+        elif mark in "„‚" or (mark in "»›" and starts_word):
+            kind, side = mark, _OPENS
+            german = [*(each for each in german if each != mark), mark]
+        elif side == _UNKNOWN or word.text == "''":
             if left != right:
                 side = _CLOSES if left else _OPENS
             elif left and before[-1].isalnum() != after[0].isalnum():

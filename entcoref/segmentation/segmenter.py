@@ -1,361 +1,188 @@
-"""Raw text to sentences and words, the same however the text is cut into chunks.
+"""Raw text to passages, sentences and words, the same however the text is cut into chunks.
 
-The text is read as runs of non-space characters. A sentence ends only between two runs, and its
-runs are split into words once it is whole, when its language can be told.
+The layout is read first. What it finds not to be prose is hidden from the splitter under spaces,
+so offsets stay those of the text.
 """
 
-from __future__ import annotations
-
-import re
-from collections.abc import Iterator, Mapping
-from copy import deepcopy
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from math import ceil
 from typing import Any, NamedTuple
 
 from entcoref.document import Document, Sentence, Word
-from entcoref.errors import FormatError, StreamError
-from entcoref.lexicon import listed
-from entcoref.lexicon.normal import INVISIBLE
-from entcoref.segmentation import sentences, turns, typesetting
-from entcoref.segmentation.languages import base_language, guess_language
-from entcoref.segmentation.prose import Prose
-from entcoref.segmentation.sentences import Ending
-from entcoref.segmentation.words import split_sentence
-
-MAX_WORDS = 200  # in a sentence; a longer one is cut
-MAX_RUN = 100_000  # characters with no space; more are refused
-MAX_GAP = 1_000  # characters of white space; more end the paragraph
-MAX_SENTENCE = 20_000  # characters, after which a sentence is cut at the next space
-
-_SPACE = r"\s\x00-\x1f\x7f-\x9f"
-# Chinese and Japanese put no space after a full stop, so one of theirs ends a run too.
-_INSIDE = f"[^{_SPACE}。！？]"
-_STOP = "[。！？]{1,8}[」』）》”’]{0,8}"
-_RUN = re.compile(f"[^{_SPACE}{INVISIBLE}。！？]{_INSIDE}*(?:{_STOP})?|{_STOP}")
-_UNBROKEN = re.compile(f"{_INSIDE}+")
-_LINE_END = r"(?:\r\n?+|[\n\x85\u2028])"
-_BLANK_LINE = re.compile(rf"{_LINE_END}[^\r\n\x85\u2028]*+{_LINE_END}|\u2029")
-_NEW_LINE = re.compile(_LINE_END)
-_SHORT_LINE = 40  # characters; text is seldom wrapped as narrowly as this
-_HYPHENS = "-\u2010\xad"
-_DIVIDED = re.compile(rf"[\w\u0300-\u036f][{_HYPHENS}]\w")
-_WRAP = re.compile(rf"[ \t]*{_LINE_END}[ \t]*")
-_GAP = f"[{_SPACE}{INVISIBLE}]*+"
-_PAGE_TURN = re.compile(
-    f"(?P<before>{_GAP})(?P<number>[0-9]{{1,4}}+(?![^{_SPACE}]))?(?P<after>{_GAP})"
-    f"(?P<run>[^{_SPACE}]{{0,20}})"
-)
-_CONJUNCTIONS = ("and", "or", "to", "et", "ou", "y", "o", "und", "oder", "и")  # pre- and post-war
+from entcoref.errors import StreamError
+from entcoref.segmentation.layout.passages import Label, Markup, Passage
+from entcoref.segmentation.layout.reader import Layout
+from entcoref.segmentation.prose import PARAGRAPH_END, Prose
+from entcoref.segmentation.splitter import Segment, Splitter
 
 
-class Passage(NamedTuple):
-    """One sentence. Its words' offsets count code points from the start of the stream."""
+class LaidOut(NamedTuple):
+    """A document that has words, with its layout in the order of the text."""
 
-    words: list[Word]
-    text: str  # from the start of the first word to the end of the last
-    new_paragraph: bool
+    document: Document
+    passages: list[Passage]
+    labels: list[Label]
+
+
+class Placer:
+    """Hands the passages and labels of a text to its sentences, which must come in order."""
+
+    def __init__(self, passages: Iterable[Passage] = (), labels: Iterable[Label] = ()) -> None:
+        self.passages, self.labels = deque(passages), deque(labels)
+
+    def take(self, words: Sequence[Word]) -> tuple[Passage | None, tuple[Label, ...]]:
+        """The passage that begins with this sentence, if one does, and the labels in it."""
+        passage, labels = None, []
+        while words and self.passages and self.passages[0].start <= words[0].start:
+            passage = self.passages.popleft()
+        while words and self.labels and self.labels[0].start < words[-1].end:
+            labels.append(self.labels.popleft())
+        return passage, tuple(labels)
 
 
 class Segmenter:
-    """Takes text in chunks, and gives each sentence once the text after it shows that it ended."""
+    """Takes text in chunks, and gives each sentence once the text after it has decided it."""
 
     def __init__(self, language: str | None = None) -> None:
-        self.language = base_language(language)
-        self._guess: str | None = None  # the last sentence's language, where none was given
-        self._new_paragraph = True
-        self._new_line = False  # whether `_text` begins a line
-        self._speaker = ""  # the name in the label that began this paragraph
-        self._text = ""  # what has not been given out; `_offset` is its place in the stream
-        self._offset = 0
-        self._read = 0  # the end of the last run that was taken, in the stream
-        self._open = 0  # the length so far of a run that may go on
-        self._held: list[str] = []  # its latest chunks, which are not yet in `_text`
-        self._runs: list[str] = []  # the sentence so far
-        self._starts: list[int] = []
-        self._ending: Ending | None = None  # set if the sentence may end after `_stop` runs
-        self._stop = 0
+        self._layout, self._splitter, self._placer = Layout(), Splitter(language), Placer()
+        self._text = ""  # what the splitter holds, with nothing hidden
 
-    def feed(self, text: str) -> list[Passage]:
+    def feed(self, text: str, final: bool = False) -> list[Segment]:
         """Add text. Raises `FormatError`, and takes none of it, if a run is past `MAX_RUN`."""
-        if self._open and self._open + len(text) <= MAX_RUN and _UNBROKEN.fullmatch(text):
-            self._held.append(text)  # so that a long run is not scanned again for each chunk
-            self._open += len(text)
-            return []
-        return self._scan(text, final=False)
+        self._splitter.check(self._layout.waiting + text)
+        text, markup = self._layout.read(text, final)
+        origin = self._splitter.offset
+        at, self._text = origin + len(self._text), self._text + text
+        self._placer.passages += markup.passages
+        self._placer.labels += markup.labels
+        shown, done, segments = _hidden(text, at, markup), 0, []
+        for cut in sorted({each - at for each in markup.breaks}):
+            segments += self._splitter.feed(shown[done:cut]) + self._splitter.end_paragraph()
+            done = cut
+        segments += self._splitter.feed(shown[done:]) if shown[done:] else []
+        segments += self._splitter.flush() if final else []
+        whole, self._text = self._text, self._text[self._splitter.offset - origin :]
+        return [
+            Segment(
+                words,
+                whole[words[0].start - origin : words[-1].end - origin],
+                new_paragraph,
+                *self._placer.take(words),
+            )
+            for words, _, new_paragraph, *_ in segments
+        ]
 
-    def flush(self) -> list[Passage]:
-        """End the current word and sentence here. More text may follow."""
-        return self._scan("", final=True)
+    def flush(self) -> list[Segment]:
+        """End the current word, sentence and line here. More text may follow."""
+        return self.feed("", final=True)
+
+    def restart(self) -> list[Segment]:
+        """Flush. What follows is another's text, which no earlier turn or mail runs into."""
+        segments = self.flush()
+        self._placer.passages += self._layout.restart()
+        return segments
 
     def state(self) -> dict[str, Any]:
         """All that `from_state` needs to go on from here, in JSON's types."""
         return {
-            "language": self.language,
-            "guess": self._guess,
-            "new_paragraph": self._new_paragraph,
-            "new_line": self._new_line,
-            "speaker": self._speaker,
-            "offset": self._offset,
-            "text": "".join([self._text, *self._held]),
+            "layout": self._layout.state(),
+            "splitter": self._splitter.state(),
+            "text": self._text,
+            "passages": list(self._placer.passages),
+            "labels": list(self._placer.labels),
         }
 
     @classmethod
-    def from_state(cls, state: Mapping[str, Any]) -> Segmenter:
-        """Go on where the segmenter that gave `state` stopped."""
-        match {"new_line": False, "speaker": "", **state} if isinstance(state, Mapping) else None:
-            case {
-                "language": str() | None as language,
-                "guess": str() | None as guess,
-                "new_paragraph": bool(new_paragraph),
-                "new_line": bool(new_line),
-                "speaker": str(speaker),
-                "offset": int(offset),
-                "text": str(text),
-            } if offset >= 0:
-                segmenter = cls(language)
-                segmenter._guess, segmenter._new_paragraph = guess, new_paragraph
-                segmenter._new_line, segmenter._speaker = new_line, speaker
-                segmenter._offset = segmenter._read = offset
-                unread = deepcopy(segmenter)
-                if not segmenter.feed(text):  # undecided text decides nothing when read again
-                    return segmenter
-                if segmenter._speaker:  # unless a version that knew no turns saved it
-                    unread._text = text
-                    return unread
-        raise StreamError("the saved state of the text is damaged")
-
-    def _scan(self, chunk: str, final: bool) -> list[Passage]:
-        text, offset = "".join([self._text, *self._held, chunk]), self._offset
-        at = self._read - offset
-        _check_runs(text, at, offset)
-        self._text, self._held, self._open = text, [], 0
-        passages: list[Passage] = []
-        unfinished = ""
-        for found in _RUN.finditer(text, at):
-            start, end = found.span()
-            if start < at:  # a page number
-                continue
-            if start - at > 1 or text[at] in "\f\u2029":
-                if (resumed := self._turn_page(at, start, final)) is None:
-                    break
-                if resumed == at:
-                    passages += self._cross(text[at:start])
-                elif (at := resumed) > start:
-                    continue
-            if end == len(text) and not final:
-                unfinished = found[0]
-                break
-            self._take(found[0], offset + start, passages)
-            at = end
-        else:
-            if self._turn_page(at, len(text), final) is not None:
-                passages += self._cross(text[at:])
-        if final:
-            passages += self._give(len(self._runs))
-        elif sentences.surely_starts_sentence(unfinished, self._ending):
-            passages += self._give(self._stop)
-        if _UNBROKEN.fullmatch(unfinished):
-            self._open = len(unfinished)
-        if not self._runs and self._new_paragraph:  # more white space can change nothing
-            at = len(text) - len(unfinished)
-        self._read = offset + at
-        kept = self._starts[0] if self._runs else self._read
-        self._new_line = self._begins_line(kept)
-        self._offset, self._text = kept, text[kept - offset :]
-        return passages
-
-    def _turn_page(self, at: int, end: int, final: bool) -> int | None:
-        """Where the sentence goes on, if the gap from `at` to `end` is the foot of a page.
-
-        That is `at` if it is not, and None if only more text can tell.
-        """
-        text = self._text
-        is_open = self._runs and self._ending in (None, Ending.ABBREVIATION)
-        if not (is_open and _is_break(text[at:end]) and (turn := _PAGE_TURN.match(text, at))):
-            return at
-        before, number, after, run = turn.groups()
-        if len(before + after) > MAX_GAP or "\u2029" in before + after:
-            return at
-        if run and not (_is_break(after) if number else "\f" in before):
-            return at
-        if turn.end() == len(text) and not final:
-            return None
-        return turn.start("run") if run and typesetting.runs_on(self._runs, run) else at
-
-    def _cross(self, gap: str) -> list[Passage]:
-        """End the paragraph, if this white space does."""
-        if len(gap) <= MAX_GAP and not _BLANK_LINE.search(gap):
-            return []
-        passages = self._give(len(self._runs))
-        self._new_paragraph, self._speaker = True, ""
-        return passages
-
-    def _take(self, run: str, start: int, passages: list[Passage]) -> None:
-        """Add a run, and put any sentence that it ends in `passages`."""
-        runs = self._runs
-        if self._ending:
-            if not sentences.is_punctuation(run):
-                if self._starts_sentence(run, self._ending):
-                    passages += self._give(self._stop)
-                self._ending = None
-            elif run[0] in ",;:":
-                self._ending = None
-            elif self._stop == len(runs) and sentences.closes(run, runs):
-                self._stop += 1
-        runs.append(run)
-        self._starts.append(start)
-        if run.rstrip("*_").endswith((":", ">")):
-            passages += self._begin_turn()
-        may_end = sentences.may_end_sentence(run) and not self._ends_in_ordinal()
-        if may_end and (
-            ending := sentences.ending_of(run, len(runs) == 1, lambda: self._language_of(runs))
-        ):
-            self._ending, self._stop = ending, len(runs)
-        if len(runs) >= MAX_WORDS or start + len(run) - self._starts[0] > MAX_SENTENCE:
-            passages += self._give(len(runs))
-
-    def _starts_sentence(self, run: str, ending: Ending) -> bool:
-        may_be_clipped = ending is not Ending.ABBREVIATION and ("'" in run[:3] or "’" in run[:3])
-        if may_be_clipped and sentences.is_clipped(run, self._language_of(self._runs)):
-            return True
-        return sentences.starts_sentence(run, ending, self._runs[0])
-
-    def _ends_in_ordinal(self) -> bool:
-        if not sentences.may_be_ordinal(self._runs):
-            return False
-        language = self._language_of(self._runs)
-        return self._runs[-2].lower() in listed("before_ordinals", language=language)
-
-    def _language_of(self, runs: list[str]) -> str:
-        return self.language or guess_language(runs, self._guess) or "en"
-
-    def _begin_turn(self) -> list[Passage]:
-        """Begin a paragraph at this line, if all of it so far is a speaker's label."""
-        first = self._line_before(len(self._runs), turns.MAX_LABEL)
-        if first is None:
-            return []
-        words = split_sentence(self._runs[first:], self._starts[first:], "en")
-        label = turns.leading_label(words)
-        if not label or label.speech < len(words):
-            return []
-        name = " ".join(word.text for word in words[label.first : label.stop])
-        is_bare = label.stop - label.first + 1 == len(words) and not re.search(r"[\d_]", name)
-        if is_bare and self._may_be_wrapped(first, name):
-            return []
-        passages = self._give(first)
-        self._new_paragraph, self._speaker = True, name
-        return passages
-
-    def _may_be_wrapped(self, first: int, name: str) -> bool:
-        """Whether a word and a colon may begin a line, at run `first`, only because of wrapping."""
-        if not first and (self._new_paragraph or not name.islower()):
-            return False
-        if self._speaker and (self._speaker.islower() or not name.islower()):
-            return False
-        above = self._line_before(first, _SHORT_LINE)
-        if above is None or (name.islower() and not self._speaker):
-            return True
-        return len(" ".join(self._runs[above:first])) + len(name) > _SHORT_LINE
-
-    def _line_before(self, stop: int, reach: int) -> int | None:
-        """The last of the `reach` runs before `stop` that begins a line."""
-        for at in reversed(range(max(stop - reach, 0), stop)):
-            if (not at and self._new_paragraph) or self._begins_line(self._starts[at]):
-                return at
-        return None
-
-    def _begins_line(self, start: int) -> bool:
-        at = start - self._offset
-        before = self._text[max(at - MAX_GAP, 0) : at]
-        gap = before[len(before.rstrip()) :]
-        return bool(_NEW_LINE.search(gap)) or (len(gap) == at and self._new_line)
-
-    def _give(self, count: int) -> list[Passage]:
-        """Make a sentence of the first `count` runs."""
-        runs, starts = self._runs[:count], self._starts[:count]
-        del self._runs[:count], self._starts[:count]
-        self._ending = None
-        if not runs:
-            return []
-        if not self.language:
-            self._guess = guess_language(runs, self._guess)
-        language = self.language or self._guess or "en"
-        ends = "\n".join(runs)
-        if any(f"{hyphen}\n" in ends for hyphen in _HYPHENS):
-            runs, starts = self._unwrap(runs, starts, language)
-        words = split_sentence(runs, starts, language)
-        passages = []
-        for part in _within_limit(words):
-            text = self._text[part[0].start - self._offset : part[-1].end - self._offset]
-            passages.append(Passage(part, text, self._new_paragraph))
-            self._new_paragraph = False
-        return passages
-
-    def _unwrap(
-        self, runs: list[str], starts: list[int], language: str
-    ) -> tuple[list[str], list[int]]:
-        """Join words that a line end divides. What is no part of the word becomes `\\n`."""
-        joined, kept = runs[:1], starts[:1]
-        for run, start in zip(runs[1:], starts[1:], strict=True):
-            gap = self._text[kept[-1] + len(joined[-1]) - self._offset : start - self._offset]
-            half, hyphen = joined[-1][:-1], joined[-1][-1]
-            if (
-                _DIVIDED.fullmatch(half[-1:] + hyphen + run[0])
-                and (_WRAP.fullmatch(gap) or _is_break(gap))
-                and run not in _CONJUNCTIONS
-            ):
-                if hyphen == "\xad" or not typesetting.is_own_hyphen(half, run, language):
-                    hyphen = "\n"
-                joined[-1] = half + hyphen + "\n" * len(gap) + run
-            else:
-                joined.append(run)
-                kept.append(start)
-        return joined, kept
+    def from_state(cls, state: Mapping[str, Any]) -> "Segmenter":
+        segmenter = cls()
+        try:
+            segmenter._layout = Layout.from_state(state["layout"])
+            segmenter._splitter = Splitter.from_state(state["splitter"])
+            spaces = segmenter._splitter.offset - state["splitter"]["offset"]  # it has let go
+            segmenter._text = state["text"][spaces:]
+            segmenter._placer = Placer(
+                (Passage(*each) for each in state["passages"]),
+                (Label(*each) for each in state["labels"]),
+            )
+        except (KeyError, TypeError, ValueError):
+            raise StreamError("the saved state of the text is damaged") from None
+        return segmenter
 
 
-def segment(document: Document) -> Document:
-    """Give raw text its words and sentences. A document that has words is returned as it is."""
+def segment(document: Document, *, layout: bool = True) -> Document:
+    """Give raw text its words and sentences. A document that has words is returned as it is.
+
+    Without `layout`, times and headers are words like any others.
+    """
     if document.words:
         return document
+    if layout:
+        return laid_out(document).document
+    splitter, prose = Splitter(document.language), _prose_of(document)
+    segments = splitter.feed(prose.text if prose else document.text) + splitter.flush()
+    return _assembled(document, segments).document
+
+
+def laid_out(document: Document) -> LaidOut:
+    """Like `segment`, with the layout. A document that names its speakers has none."""
+    if not document.words:
+        prose = _prose_of(document)
+        text = prose.text if prose else document.text
+        return _assembled(document, Segmenter(document.language).feed(text, final=True))
+    if any(sentence.speaker for sentence in document.sentences):
+        return LaidOut(document, [], [])
+    if _prose_of(document):
+        return laid_out(replace(document, words=(), sentences=()))._replace(document=document)
+    _, markup = Layout().read(_in_lines(document), final=True)
+    return LaidOut(document, markup.passages, markup.labels)
+
+
+def _prose_of(document: Document) -> Prose | None:
     source = document.source
-    prose = source if isinstance(source, Prose) and source.marked_up == document.text else None
-    segmenter = Segmenter(document.language)
+    return source if isinstance(source, Prose) and source.marked_up == document.text else None
+
+
+def _assembled(document: Document, segments: Iterable[Segment]) -> LaidOut:
+    """Markdown's sentences were found in its prose, and are put back at their places here."""
+    prose = _prose_of(document)
     words: list[Word] = []
-    spans = []
-    new_paragraph = False
-    for passage in segmenter.feed(prose.text if prose else document.text) + segmenter.flush():
+    sentences, passages, labels = [], [], []
+    new_paragraph, passage = False, None
+    for each in segments:
         first = len(words)
-        words += filter(None, map(prose.place, passage.words)) if prose else passage.words
-        new_paragraph |= passage.new_paragraph
-        if len(words) > first:
-            spans.append(Sentence(first, len(words), new_paragraph=new_paragraph))
-            new_paragraph = False
-    return replace(document, words=tuple(words), sentences=tuple(spans))
+        words += filter(None, map(prose.place, each.words)) if prose else each.words
+        new_paragraph, passage = new_paragraph or each.new_paragraph, each.passage or passage
+        if len(words) == first:
+            continue
+        sentences.append(Sentence(first, len(words), new_paragraph=new_paragraph))
+        if passage:
+            passages.append(passage._replace(start=words[first].start) if prose else passage)
+        for label in each.labels:
+            if placed := prose.place(Word("", label.start, label.end)) if prose else label:
+                labels.append(label._replace(start=placed.start, end=placed.end))
+        new_paragraph, passage = False, None
+    document = replace(document, words=tuple(words), sentences=tuple(sentences))
+    return LaidOut(document, passages, labels)
 
 
-def _is_break(gap: str) -> bool:
-    return "\f" in gap or bool(_BLANK_LINE.search(gap))
+def _in_lines(document: Document) -> str:
+    """A corpus's text has lost its line ends. Its sentences are the nearest thing to lines."""
+    if "\n" in document.text or "\r" in document.text:
+        return document.text
+    text = list(document.text)
+    for sentence in document.sentences[1:]:
+        before = document.words[sentence.first].start - 1 if sentence.first < sentence.stop else -1
+        if before >= 0 and text[before] == " ":
+            text[before] = PARAGRAPH_END if sentence.new_paragraph else "\n"
+    return "".join(text)
 
 
-def _check_runs(text: str, at: int, offset: int) -> None:
-    if len(text) - at <= MAX_RUN:
-        return
-    for found in _RUN.finditer(text, at):
-        if found.end() - found.start() > MAX_RUN:
-            raise FormatError(
-                f"more than {MAX_RUN:,} characters without a space, from character "
-                f"{offset + found.start():,}: this is not running text; remove it or break it up"
-            )
-
-
-def _within_limit(words: list[Word]) -> Iterator[list[Word]]:
-    """Cut a sentence of too many words into even parts."""
-    first = 0
-    while (left := len(words) - first) > MAX_WORDS:
-        stop = first + ceil(left / ceil(left / MAX_WORDS))
-        if words[stop].start < words[stop - 1].end:  # the two words of *du* stay together
-            stop -= 1
-        yield words[first:stop]
-        first = stop
-    yield words[first:]
+def _hidden(text: str, offset: int, markup: Markup) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end in sorted(markup.hidden):
+        start, end = max(start - offset, done), max(end - offset, done)
+        parts += text[done:start], " " * (end - start)
+        done = end
+    return "".join([*parts, text[done:]])

@@ -66,7 +66,7 @@ def test_the_rows_are_a_cast_and_a_knowledge_base(cast):
     cast("book.jsonl", "-o", "cast.jsonl")
     roles = read_cast("cast.jsonl").roles
     assert list(roles) == ["nora-holt", "owen", "ida", "fenwick"]
-    assert roles["nora-holt"] == ("nora-holt", ("Nora Holt", "Nora"), "feminine", ())
+    assert roles["nora-holt"] == ("nora-holt", ("Nora Holt", "Nora"), "feminine", (), ())
     assert len(KnowledgeBase.read("cast.jsonl")) == 4
     assert cast("book.jsonl")[1] == Path("cast.jsonl").read_text()
 

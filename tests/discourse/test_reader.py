@@ -1,9 +1,11 @@
 """The discourse, over a stand-in memory that knows nothing but recency and obeys its hints."""
 
 import json
-from itertools import groupby
+from itertools import count, groupby
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from entcoref import Document
 from entcoref.discourse import people
@@ -14,7 +16,7 @@ from entcoref.discourse.ledger import Ranked
 from entcoref.discourse.reader import Discourse
 from entcoref.discourse.state import State
 from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER
-from entcoref.segmentation.segmenter import segment
+from entcoref.segmentation.segmenter import Placer, laid_out, segment
 
 NAMES = [
     "Mr.",
@@ -34,6 +36,7 @@ NAMES = [
     "Poor",
 ]
 PRONOUNS = {*ADDRESSEE, *HE, *SHE, *SPEAKER}
+KINDS = "name", "nominal", "pronoun", "zero"
 
 
 class Memory:
@@ -73,10 +76,12 @@ def read(*turns, saving=False, language=None, **settings):
     discourse.language = language
     for number, turn in enumerate(turns):
         speaker, text = turn if isinstance(turn, tuple) else (None, turn)
-        document = segment(Document(" " * 10_000 * number + text, language="en"))
+        document, *layout = laid_out(Document("\n" * 10_000 * number + text, language="en"))
+        placer = Placer(*layout)
         words, phrases = document.words, phrases_of(document.words)
         for sentence in document.sentences:
-            discourse.add(words[sentence.first : sentence.stop], sentence.new_paragraph, speaker)
+            own = words[sentence.first : sentence.stop]
+            discourse.add(own, sentence.new_paragraph, speaker, *placer.take(own))
         outcome = discourse.read(len(words), phrases, lambda h, _, p=phrases: [*memory.rank(p, h)])
         texts = [" ".join(w.text for w in words[p.first : p.last + 1]) for p in phrases]
         mentions += zip(outcome.entities, texts, strict=True)
@@ -164,7 +169,9 @@ def test_the_narrator_is_the_one_whom_others_call_by_name():
 
 
 def test_labels_are_speakers():
-    chains, spoken = read("[9:01] Nora: I saw Owen\n[9:02] Paul: Did you? I didn't\nOwen: I hid.")
+    chains, spoken = read(
+        "[9:01] Nora: I saw Owen go\n[9:02] Paul: Did you? I didn't\n[9:03] Owen: I hid."
+    )
     assert chains == [["Nora", "I", "you"], ["Owen", "Owen", "I"], ["Paul", "I"]]
     assert spoken == []
 
@@ -311,3 +318,79 @@ def test_a_speech_that_a_cast_gives_away_takes_its_i_and_its_tag_along():
     cast = cast_of([{"id": 1, "names": ["Rosa"], "speaks": [[16, 28]]}])
     assert read(text)[0] == [["Nora", "I", "she"], ["Rosa"]]
     assert read(text, cast=cast)[0] == [["Nora"], ["Rosa", "I", "she"]]
+
+
+def test_a_signature_names_its_writer_and_not_whom_they_quote():
+    chains, _ = read("Hi Owen,\n\n> I am cross.\n\nI am sorry.\n\nRegards,\nNora")
+    assert chains == [["I", "Nora"], ["Owen", "I"]]
+
+
+def test_a_letter_is_its_writers_and_the_narrator_goes_on_after_it():
+    text = "I had news of Rosa.\n\nDear Paul,\n\nI left.\n\nLove,\nRosa\n\nI wept."
+    assert read(text)[0] == [["I", "I"], ["Paul"], ["Rosa", "I", "Rosa"]]
+
+
+def test_a_narrator_is_none_of_those_who_have_had_a_turn():
+    chains, _ = read("Nora: I sent it.\nOwen: I read it.\n\nCHAPTER 2\n\nI resigned.")
+    assert chains == [["I"], ["Nora", "I"], ["Owen", "I"]]
+
+
+def test_speech_between_dashes_has_its_speakers():
+    text = "— Are you cold, Owen? asked Nora.\n\n— I am, said Owen.\n\n— Then I will go."
+    assert read(text)[1] == [("Nora", "Owen"), ("Owen", "Nora"), ("Nora", "Owen")]
+
+
+def test_the_layout_says_who_i_is_in_another_language(monkeypatch):
+    monkeypatch.setitem(globals(), "PRONOUNS", {"jeg", "deg"})
+    chains, _ = read("Nora: Jeg kommer.\nOwen: Jeg ser deg.", language="no")
+    assert chains == [["Nora", "Jeg", "deg"], ["Owen", "Jeg"]]
+
+
+PARTS = [
+    *["\n", "\n\n", "\n> ", " ", ". ", ", ", '"', "— ", " said ", "Hi ", "Dear ", "Regards,\n"],
+    *["From: ", "\nTo: ", "\nSubject: ", "[9:14] ", ": ", " wrote:\n", "I ", "my ", "you ", "she "],
+    *["Nora", "Owen Holt", "Mr. Holt", "I am Rosa", "the van"],
+]
+SPANS = st.tuples(
+    st.integers(0, 40), st.integers(0, 2), st.sampled_from(KINDS), *[st.booleans()] * 3
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(
+    st.lists(st.sampled_from(PARTS), min_size=4, max_size=30).map("".join),
+    st.lists(SPANS, max_size=16),
+    st.randoms(use_true_random=False),
+    st.sampled_from(["en", "en", "fr"]),
+)
+def test_any_mentions_in_any_layout_each_get_an_entity(text, spans, random, language):
+    """This memory links, opens and absorbs at random, within what its hints allow."""
+    document, *layout = laid_out(Document(text, language="en"))
+    discourse, placer, live, opened = Discourse(), Placer(*layout), [], count()
+    discourse.language = language
+
+    def rank(hints, kept):
+        for hint in hints:
+            allowed = [each for each in live if hint.logits.get(each, 0) > people.NEVER]
+            entity = random.choice([-1, *allowed]) if hint.given is None else hint.given
+            entity = next(opened) if entity < 0 else entity
+            free = [e for e in allowed if e > entity and e not in kept and hint.given is None]
+            absorbed = random.choice([-1, -1, *free])
+            live[:] = {*live, entity} - {absorbed, hint.absorbs}
+            yield Ranked(entity, absorbed, 1.0)
+
+    for sentence in document.sentences:
+        own = document.words[sentence.first : sentence.stop]
+        discourse.add(own, sentence.new_paragraph, None, *placer.take(own))
+    half = document.sentences[len(document.sentences) // 2].first if document.sentences else 0
+    for words in filter(None, (document.words[:half], document.words[half:])):
+        rows = [(*each[1:3], *each[4:]) for each in phrases_of(words)]
+        rows += [
+            (a, min(a + more, len(words) - 1), *rest) for a, more, *rest in spans if a < len(words)
+        ]
+        rows.sort(key=lambda row: (row[0], -row[1]))
+        phrases = [Phrase(n, a, b, b, *rest) for n, (a, b, *rest) in enumerate(rows)]
+        outcome = discourse.read(len(words), phrases, lambda *call: list(rank(*call)))
+        assert len(outcome.entities) == len(phrases)
+        assert all(entity >= 0 for entity in outcome.entities)
+        discourse.state = State.from_json(json.loads(json.dumps(discourse.state.to_json())))

@@ -13,6 +13,7 @@ from entcoref import Resolver
 from entcoref.errors import FormatError, StreamError
 from entcoref.inference.engine import Engine
 from entcoref.inference.table import MOST_FORMS
+from entcoref.segmentation.layout.lines import REACH, WIDTH
 
 TEXT = (
     "Ada showed her notes to Charles. He read them twice.\r\nSmiled at her. Zoë 🙂 thanked "
@@ -103,12 +104,12 @@ def test_bytes_that_are_no_text_are_refused(tiny_resolver):
         stream.close()
 
 
-def test_events_are_at_most_a_window_and_a_sentence_behind(tiny_resolver):
+def test_events_are_at_most_a_window_a_sentence_and_a_part_of_a_line_behind(tiny_resolver):
     stream, sentence = tiny_resolver.stream(), "Charles waited there for her. "
     decided = 0
     for _ in range(40):
         decided = max([decided, *(event.end for event in stream.feed(sentence))])
-        assert stream.fed - decided < len(sentence) * (64 // 6 + 2)
+        assert stream.fed - decided < len(sentence) * (64 // 6 + 2) + WIDTH + REACH
 
 
 def test_flush_decides_now_and_what_follows_still_sees_the_past(tiny_resolver, monkeypatch):

@@ -4,7 +4,8 @@ import pytest
 
 from entcoref import Document
 from entcoref.segmentation.identification import likeliest
-from entcoref.segmentation.segmenter import Segmenter, segment
+from entcoref.segmentation.segmenter import segment
+from entcoref.segmentation.splitter import Splitter
 
 # A bar parts sentences, and a space words.
 TEXTS = [
@@ -38,10 +39,10 @@ def test_words_and_sentences_follow_the_language(language, text, expected, is_st
     language = language if is_stated else None
     document = segment(Document(text, language=language))
     assert shown(document.words[each.first : each.stop] for each in document.sentences) == expected
-    live, passages = Segmenter(language), []
+    live, passages = Splitter(language), []
     for character in text:
         passages += live.feed(character)
-        live = Segmenter.from_state(live.state())
+        live = Splitter.from_state(live.state())
     assert shown(each.words for each in passages + live.flush()) == expected
 
 

@@ -122,3 +122,35 @@ def test_stretches_nest_and_a_saved_finder_goes_on_exactly(pieces, is_split):
                 inner = each.stop
         assert len(finder.open) <= MAX_OPEN
     assert found == list(read(document))
+
+
+def spoken(text, dashes=False):
+    document, finder, found = segment(Document(text, language="en")), QuotationFinder(), []
+    for sentence in document.sentences:
+        words = document.words[sentence.first : sentence.stop]
+        for each in finder.read(words, sentence.new_paragraph, dashes):
+            found.append(text[words[each.first].start : words[each.stop - 1].end])
+    return found
+
+
+@pytest.mark.parametrize(("left", "right"), ["„“", "„”", "»«", "«»", "‚‘", "›‹"])
+def test_marks_may_be_set_the_german_way(left, right):
+    text = f"{left}I know,{right} said Ada. He left. {left}Wait. I am coming.{right} He did not."
+    assert spoken(text) == [f"{left}I know,{right}", f"{left}Wait.", f"I am coming.{right}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("— Are you cold? asked Ada.", ["— Are you cold?"]),
+        ("— Are you cold? Ada asked. She shivered.", ["— Are you cold?"]),
+        ("—I am, he said softly. Are you?", ["—I am,", "Are you?"]),
+        ("—I am —said Tom—. It is late.", ["—I am", "It is late."]),
+        ("– Well, Tom said, I am not.", ["– Well,", "I am not."]),
+        ("— Yes, Tom said that it was. It is.", ["— Yes, Tom said that it was.", "It is."]),
+        ("He was cold — said Tom — and went.", []),
+    ],
+)
+def test_speech_after_a_dash_runs_to_its_tag(text, expected):
+    assert spoken(text, dashes=True) == expected
+    assert spoken(text) == []

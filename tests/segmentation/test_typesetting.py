@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from entcoref import Document
-from entcoref.segmentation.segmenter import MAX_GAP, Segmenter, segment
+from entcoref.segmentation.segmenter import segment
+from entcoref.segmentation.splitter import MAX_GAP, Splitter
 
 
 def sentences(text, language="en"):
@@ -76,8 +77,8 @@ def test_a_state_of_the_first_release_goes_on_over_a_page():
         "offset": 5,
         "text": "So fond\n",
     }
-    segmenter = Segmenter.from_state(state)
-    [passage] = segmenter.feed("\n9\n\nof it") + segmenter.flush()
+    splitter = Splitter.from_state(state)
+    [passage] = splitter.feed("\n9\n\nof it") + splitter.flush()
     assert [word.start for word in passage.words] == [5, 8, 17, 20]
 
 
@@ -88,10 +89,10 @@ PIECES = [*"\n\f\u2029\u200b1 .。", "\n\n", "\n\n", "\n\n12", "to", "to-", "Bo"
 @given(st.lists(st.sampled_from([*PIECES, "x" * 19, " " * (MAX_GAP - 3)]), max_size=20))
 def test_a_page_turns_alike_in_any_chunks(pieces):
     text = "".join(pieces)
-    whole, segmenter, found = Segmenter(), Segmenter(), []
+    whole, splitter, found = Splitter(), Splitter(), []
     cuts = [at for at in range(len(text)) if text[at : at + 3] != "   "]
     for start, end in pairwise([0, *cuts, len(text)]):
-        found += segmenter.feed(text[start:end])
+        found += splitter.feed(text[start:end])
         if end % 3 == 0:
-            segmenter = Segmenter.from_state(json.loads(json.dumps(segmenter.state())))
-    assert found + segmenter.flush() == whole.feed(text) + whole.flush()
+            splitter = Splitter.from_state(json.loads(json.dumps(splitter.state())))
+    assert found + splitter.flush() == whole.feed(text) + whole.flush()

@@ -11,14 +11,15 @@ from hypothesis import strategies as st
 from entcoref import Document
 from entcoref.errors import FormatError, StreamError
 from entcoref.lexicon.normal import normal_form
-from entcoref.segmentation.segmenter import MAX_GAP, MAX_RUN, MAX_WORDS, Segmenter, segment
+from entcoref.segmentation.segmenter import segment
+from entcoref.segmentation.splitter import MAX_GAP, MAX_RUN, MAX_WORDS, Splitter
 
 STORY = (Path(__file__).parents[2] / "examples" / "story.txt").read_text(encoding="utf-8")
 
 
 def passages(text, language=None):
-    segmenter = Segmenter(language)
-    return segmenter.feed(text) + segmenter.flush()
+    splitter = Splitter(language)
+    return splitter.feed(text) + splitter.flush()
 
 
 def words(text, language=None):
@@ -135,12 +136,12 @@ languages = st.sampled_from([None, "en", "fr", "es", "ko"])
 @given(texts, languages, st.data())
 def test_chunks_and_resuming_change_nothing(text, language, data):
     cuts = data.draw(st.lists(st.integers(0, len(text)), max_size=12))
-    segmenter, found = Segmenter(language), []
+    splitter, found = Splitter(language), []
     for start, end in pairwise([0, *sorted(cuts), len(text)]):
-        found += segmenter.feed(text[start:end])
+        found += splitter.feed(text[start:end])
         if data.draw(st.booleans()):
-            segmenter = Segmenter.from_state(json.loads(json.dumps(segmenter.state())))
-    assert found + segmenter.flush() == passages(text, language)
+            splitter = Splitter.from_state(json.loads(json.dumps(splitter.state())))
+    assert found + splitter.flush() == passages(text, language)
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -160,24 +161,24 @@ def test_words_cover_the_text_in_order(text, language):
 
 
 def test_a_story_can_be_fed_a_character_at_a_time():
-    segmenter = Segmenter("en")
-    found = [passage for character in STORY for passage in segmenter.feed(character)]
+    splitter = Splitter("en")
+    found = [passage for character in STORY for passage in splitter.feed(character)]
     assert found == passages(STORY, "en")[:-1]
 
 
 def test_a_sentence_comes_out_with_the_first_letter_of_the_next():
-    segmenter = Segmenter("en")
-    assert segmenter.feed("Ada left. ") == []
-    assert [passage.text for passage in segmenter.feed("S")] == ["Ada left."]
+    splitter = Splitter("en")
+    assert splitter.feed("Ada left. ") == []
+    assert [passage.text for passage in splitter.feed("S")] == ["Ada left."]
 
 
 def test_feeding_goes_on_after_a_flush():
-    segmenter = Segmenter("en")
-    segmenter.feed("Hello there\n")
-    assert [passage.text for passage in segmenter.flush()] == ["Hello there"]
-    assert segmenter.flush() == []
-    segmenter.feed("\nBye")
-    (passage,) = segmenter.flush()
+    splitter = Splitter("en")
+    splitter.feed("Hello there\n")
+    assert [passage.text for passage in splitter.flush()] == ["Hello there"]
+    assert splitter.flush() == []
+    splitter.feed("\nBye")
+    (passage,) = splitter.flush()
     assert (passage.words[0].start, passage.new_paragraph) == (13, True)
 
 
@@ -189,35 +190,35 @@ def test_a_text_with_no_full_stop_is_cut_into_sentences(text):
 
 @pytest.mark.parametrize("chunk", [" " * 500, "\n" * 500, "\u200b " * 250, "and so " * 70])
 def test_the_buffer_does_not_grow(chunk):
-    segmenter = Segmenter()
-    segmenter.feed("Start ")
+    splitter = Splitter()
+    splitter.feed("Start ")
     for _ in range(100):
-        segmenter.feed(chunk)
-        assert len(segmenter.state()["text"]) < 2000
+        splitter.feed(chunk)
+        assert len(splitter.state()["text"]) < 2000
 
 
 def test_a_huge_word_is_refused_and_nothing_is_taken():
-    segmenter = Segmenter()
-    segmenter.feed("One. Tw")
-    before = segmenter.state()
+    splitter = Splitter()
+    splitter.feed("One. Tw")
+    before = splitter.state()
     with pytest.raises(FormatError, match="without a space, from character 10"):
-        segmenter.feed("o. " + "x" * 5_000_000)
-    assert segmenter.state() == before
+        splitter.feed("o. " + "x" * 5_000_000)
+    assert splitter.state() == before
 
 
 def test_the_limit_on_a_run_holds_across_chunks():
-    segmenter = Segmenter()
+    splitter = Splitter()
     for _ in range(MAX_RUN):
-        segmenter.feed("x")
+        splitter.feed("x")
     with pytest.raises(FormatError):
-        segmenter.feed("x")
-    assert segmenter.flush()[0].words[0].end == MAX_RUN
+        splitter.feed("x")
+    assert splitter.flush()[0].words[0].end == MAX_RUN
 
 
 @pytest.mark.parametrize("damage", [{"offset": -1}, {"text": 3}, {"text": "One. Two"}])
 def test_a_damaged_state_is_refused(damage):
     with pytest.raises(StreamError, match="damaged"):
-        Segmenter.from_state(Segmenter().state() | damage)
+        Splitter.from_state(Splitter().state() | damage)
 
 
 def test_a_document_gets_words_and_sentences():

@@ -1,0 +1,215 @@
+"""Turns of a chat, a transcript or a play: which heads are real, and where the last turn ends.
+
+What these layouts share is a shape of head that recurs, with a few different names.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, islice, pairwise, takewhile
+
+from entcoref.lexicon import listed
+from entcoref.lexicon.names import usual_gender
+from entcoref.lexicon.pronouns import PARTICIPANTS
+from entcoref.segmentation.layout.context import Context
+from entcoref.segmentation.layout.heads import Evidence, Head, head_at, is_stamp
+from entcoref.segmentation.layout.lines import Line, Lines
+from entcoref.segmentation.layout.passages import NARRATOR, Label, Markup, Passage
+from entcoref.segmentation.layout.senders import is_phrase, is_role, spoken
+from entcoref.segmentation.layout.stamps import stamps_in
+
+RECENT = 32  # heads that are remembered, and the most that are looked ahead to
+NARROW = 40  # characters; text is seldom wrapped as narrowly as this
+_NUMBERED_TURN = re.compile(r"\d\d?\s+[QA][.:]?\s")
+_WORDS = re.compile(r"\w+|\?")
+_EXAMINATION = {"q": "a", "a": "q", "question": "answer", "answer": "question"}
+
+
+def read_turn(context: Context, lines: Lines, line: Line, markup: Markup) -> Line | None:
+    """Begin a turn, if this line does. Gives the last line of its head."""
+    head = head_at(lines, line)
+    if not head or not _may_stand_here(context, line, head):
+        return _read_stamp(context, lines, line, markup)
+    is_speaker = _is_speaker(context, lines, line, head)
+    if not is_speaker:
+        if is_speaker is None and context.passage.kind == "turn" and head.shape == context.shape:
+            context.interrupt(line.start, markup, Passage(0, context.stranger(), None, "turn"))
+        return _read_stamp(context, lines, line, markup)
+    is_unfinished = context.prose and not context.prose.is_finished
+    if context.subtitles and context.passage.author == head.key and is_unfinished:
+        markup.hide(line.at, head.speech)  # one sentence, over two cues
+        return head.last
+    text = lines.joined(line, head.last)
+    names = [text[a - line.at : b - line.at] for a, b in filter(None, (head.name, head.addressee))]
+    markup.labels.append(Label(*head.name, head.key, spoken(names[0])))
+    addressee = None
+    if head.addressee and names[1].lower() not in listed("everyone"):
+        addressee = names[1].lower()
+        markup.labels.append(Label(*head.addressee, addressee, spoken(names[1])))
+    elif head.addressee:
+        markup.hide(head.name[1], head.addressee[1])
+    for span in head.hidden:
+        markup.hide(*span)
+    if context.passage.kind == "turn":
+        context.tight = not context.blank
+    context.interrupt(line.start, markup, Passage(0, head.key, addressee, "turn"))
+    if not text[: head.speech - line.at].rstrip("* ").endswith((":", "：")):
+        markup.breaks.append(head.speech)
+    context.shape, context.heads = head.shape, [*context.heads, (head.shape, head.key)][-RECENT:]
+    context.prose = None if head.stands_alone else head.last
+    return head.last
+
+
+def ends_turn(context: Context, lines: Lines, line: Line) -> bool:
+    """Whether this line of prose is no longer the speaker's."""
+    before, host = context.prose, context.outer
+    if before is None or not line.first or context.subtitles:
+        return False
+    host_speaks = context.narrator_speaks or host.kind == "message" or host.author != NARRATOR
+    if not context.blank:  # only where paragraphs are single lines can this be a new one
+        is_set_apart = before.is_finished and len(before.text) < NARROW and line.text[0].isupper()
+        return host_speaks and is_set_apart and before.start == context.shown.start
+    if host_speaks:
+        return True
+    if "time" in context.shape or is_role(context.passage.author):
+        return False
+    above = line
+    for below, head in _heads_after(lines, line):
+        if head and head.shape == context.shape:
+            return context.tight and not _touches(lines, above, below)
+        above = below
+    return context.tight or sum(shape == context.shape for shape, _ in context.heads) < 3
+
+
+def has_line_numbers(lines: Lines, line: Line) -> bool:
+    """Whether this line is the first of an examination whose lines are numbered."""
+    number = line.text.partition(" ")[0]
+    if not (line.first and number.isdecimal() and len(number) <= 2):
+        return False
+    below = lines.next_text(line)
+    if not below or below.text.split()[0] != str(int(number) + 1):
+        return False
+    return any(_NUMBERED_TURN.match(each.text) for each in (line, *lines.following(line)))
+
+
+def _may_stand_here(context: Context, line: Line, head: Head) -> bool:
+    """Wrapping may bring any word to the start of a line, and speech may look like a head."""
+    if head.evidence == Evidence.STATED:
+        return line.first or context.shape == head.shape
+    in_turn, before = context.passage.kind == "turn", context.prose
+    is_known = (head.shape, head.key) in context.heads
+    if in_turn and before is None and not context.subtitles and head.shape != context.shape:
+        return False  # the first words under a head
+    if in_turn and head.shape != context.shape and not context.subtitles:
+        is_plain = "time" not in context.shape and head.evidence > Evidence.WEAK
+        if not (is_plain or is_known or (context.blank and "time" in head.shape)):
+            return False
+    if not line.first:
+        return in_turn and head.shape == context.shape
+    if before is None or context.blank or before.is_finished or is_known or "time" in head.shape:
+        return True
+    is_lower = line.text[0].islower()
+    if in_turn:
+        return head.evidence > Evidence.WEAK or (head.shape == context.shape and not is_lower)
+    if head.evidence == Evidence.WEAK:
+        return before.text.isupper() or before.text.istitle()  # under a title
+    return not is_lower and len(before.text) + len(head.key) <= NARROW
+
+
+def _is_speaker(context: Context, lines: Lines, line: Line, head: Head) -> bool | None:
+    """Whether a head names who speaks, by the company that it keeps. None if it may or may not."""
+    if head.evidence == Evidence.STATED or (head.shape, head.key) in context.heads:
+        return True
+    in_message, is_timed = context.outer.kind == "message", "time" in head.shape
+    is_label = head.evidence == Evidence.LABEL and line.first and not head.stands_alone
+    if is_label and not in_message and is_role(head.key):
+        return True
+    later = (each for _, each in _heads_after(lines, head.last) if each)
+    alike = [head, *islice((each for each in later if each.shape == head.shape), RECENT)]
+    counts = Counter(key for shape, key in context.heads if shape == head.shape)
+    goes_on = bool(counts)
+    counts.update(each.key for each in alike)
+    if head.key in _EXAMINATION:  # and not the first item of a list
+        return _EXAMINATION[head.key] in counts or (head.key == "q" and (goes_on or is_label))
+    spoken_words = {word for each in alike for word in _first_words(lines, each)}
+    is_talk = goes_on or not PARTICIPANTS.isdisjoint(spoken_words)
+    has_names = goes_on or not all(map(is_phrase, counts))
+    if head.evidence == Evidence.WEAK:
+        is_play = has_names and is_talk and not in_message
+        return is_play and _is_in_play(context, lines, line, head, counts)
+    if in_message and not (is_timed or goes_on or _is_exchange(alike)):
+        return False  # `Tom: can you check?` speaks to Tom
+    if counts[head.key] > 1 and len(counts) > 1:  # a form repeats its headings, but asks nothing
+        return has_names or not spoken_words.isdisjoint(["?", *listed("addressee")])
+    if is_phrase(head.key) and not (is_timed and has_names):
+        return None
+    if is_timed:
+        return counts.total() > 1 or (head.evidence == Evidence.LABEL and not in_message)
+    if not line.first and context.prose and not context.prose.is_finished:
+        return is_role(head.key)
+    if len(counts) == 1 and not (is_label and not line.text[head.speech - line.at].islower()):
+        return False
+    return is_talk or bool(usual_gender(head.key.partition(" ")[0]))
+
+
+def _is_exchange(heads: list[Head]) -> bool:
+    """Whether the first speaks again after another, with little between their lines."""
+    close = takewhile(lambda pair: pair[1].name[0] - pair[0].last.stop < NARROW, pairwise(heads))
+    keys = [key for key, _ in groupby([heads[0].key, *(second.key for _, second in close)])]
+    return keys[0] in keys[1:]
+
+
+def _is_in_play(
+    context: Context, lines: Lines, line: Line, head: Head, counts: Counter[str]
+) -> bool:
+    """A play's speakers come back, and its headings and first words do not."""
+    below = lines.after(head.last) if head.stands_alone else line
+    if not below or len(counts) == 1:
+        return False
+    in_capitals = line.text[: head.name[1] - line.at].isupper()
+    goes_on = context.shape == head.shape
+    if counts[head.key] > 1:  # with a blank line below it, a name may sign what is above
+        is_set_off = below.text or goes_on or (in_capitals and head.shape == "name.")
+        return bool(is_set_off) or context.frame.length <= NARROW
+    if (below.text and below is not line and head_at(lines, below)) or not (below.text or goes_on):
+        return False
+    is_cast = 2 * sum(count for count in counts.values() if count > 1) >= counts.total()
+    return is_cast or (in_capitals and not is_phrase(head.key))
+
+
+def _first_words(lines: Lines, head: Head) -> list[str]:
+    """Of what a head's speaker would say, in lower case, and with any question mark."""
+    line = lines.next_text(head.last) if head.stands_alone else head.last
+    return _WORDS.findall(line.text[max(head.speech - line.at, 0) :].lower()) if line else []
+
+
+def _read_stamp(context: Context, lines: Lines, line: Line, markup: Markup) -> Line | None:
+    """Hide a time that has no name with it. Gives the line if that is all that it has."""
+    stamps = stamps_in(line.text[:80]) if line.first else []
+    if not stamps or stamps[0].start or not stamps[0].timed:
+        return None
+    in_turn = context.passage.kind == "turn"
+    if is_stamp(line):
+        if in_turn or context.line.text == "" or any(map(is_stamp, lines.following(line))):
+            markup.hide(line.at, line.end)
+            return line
+        return None
+    is_notice = in_turn and context.shape.startswith("time ")  # *Maya added Tom*
+    if is_notice or line.text[0] in "[(":
+        markup.hide(line.at, line.at + stamps[0].end)
+    if is_notice:
+        context.interrupt(line.start, markup, Passage(0, context.stranger(), None, "turn"))
+    return None
+
+
+def _heads_after(lines: Lines, line: Line) -> Iterator[tuple[Line, Head | None]]:
+    taken = line.stop
+    for below in lines.following(line):
+        if below.start >= taken:
+            head = head_at(lines, below)
+            taken = head.last.stop if head else taken
+            yield below, head
+
+
+def _touches(lines: Lines, above: Line, below: Line) -> bool:
+    return lines.after(above) == below
