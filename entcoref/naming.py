@@ -5,13 +5,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile
-from typing import Literal
+from typing import Literal, cast
 
 from entcoref.document import Document, Entity, Kind, Mention
-from entcoref.lexicon import listed, word_set
 from entcoref.lexicon.normal import normal_form
 from entcoref.lexicon.pronouns import Gender, Pronouns, pronouns_of, spelling
-from entcoref.lexicon.titles import SURE_TITLES
+from entcoref.names.bare import (
+    LEADING_WORDS,
+    OPENING_ARTICLES,
+    POSSESSIVE,
+    is_bare_name,
+    is_broken,
+    only_describes,
+    trimmed,
+    without_address,
+    without_stray_marks,
+)
+from entcoref.names.gender import gender_of
 from entcoref.segmentation.languages import base_language
 from entcoref.segmentation.phrases import phrase
 
@@ -19,24 +29,14 @@ Animacy = Literal["animate", "inanimate"]
 
 SHORT = 6  # words; a longer mention is a description, not a label
 _USUAL = 3  # how many times commoner a titled name must be, to outweigh a fuller one
+_RARE = 20  # how many times commoner a name must be, for a word before it to be in doubt
 _CANDIDATES = 50  # the commonest spellings of a name that are compared with each other
 
-_PARTICLES = word_set("the of de du des del la le el van von der den di da bin al y & for upon")
-_TITLES = SURE_TITLES | {"the", "m"}
-_POSSESSIVE = re.compile(r"(?: ?['’]s|(?<=s) ?['’])$", re.IGNORECASE)
-_ITALICS = re.compile(r"(?<!\w)_(?!_)|(?<!_)_(?!\w)")
 # Markdown in a plain string, whose marks are words. A mention may stop inside a link.
 _MARKUP = re.compile(
     r"\]\([^()\s]*+\)?|\[(?=[^][]*+(?:\]\(|$))|\*\*+|~~|(?<!\S)[*`](?=\w)|(?<=\w\w)[*`](?!\w)"
 )
-# A turn's colon, or a clause: not the rest of *Paris, Texas* or of *Ada, Tom, and Sam*.
-_AFTER_A_NAME = re.compile(
-    r" ?[,:]$|(?: ?[,;—] ?| - )(?=[a-z])(?!and |n?or )| (?:who|whose|which) "
-)
-_ENDEARMENTS = listed("endearments")  # no part of a person's name, even with a capital
-_EPITHETS = listed("epithets")  # but these may be: *Little Dorrit*
 _CLAUSE = re.compile(r"[,;:(—–!?]|--| (?:who|whom|whose|which|that|where|qui|que|dont) ")
-_OPENING_ARTICLES = word_set("a an the this that these those my your his her its our their un une")
 
 
 def worded(mention: Mention, document: Document) -> Mention:
@@ -89,40 +89,17 @@ def bare_names(entity: Entity) -> dict[int, str]:
     for mention in entity.mentions:
         if (kind := kind_of(mention)) not in ("name", "nominal"):
             continue
-        text = _ITALICS.sub("", " ".join(wording(mention).split())).removeprefix(", ")
-        if text.partition(",")[0].lower() in _ENDEARMENTS:  # *Oh, my dear Jane* has no clause
-            text = text.replace(",", "", 1)
-        text = bare = _AFTER_A_NAME.split(text, maxsplit=1)[0] or text
+        text = bare = trimmed(wording(mention))
         if may_be_person and mention.number != "plural":
-            bare = _without_address(text, is_person=kind == "name" and bool(entity.type))
+            bare = without_address(text, is_person=kind == "name" and bool(entity.type))
         if bare and (kind == "name" or bare != text):
             names[id(mention)] = bare
     # The mark is the name's own if a thing is always *Macy's*.
-    if may_be_person or len(names) < 2 or not all(map(_POSSESSIVE.search, names.values())):
-        names = {key: _POSSESSIVE.sub("", text) or text for key, text in names.items()}
+    if may_be_person or len(names) < 2 or not all(map(POSSESSIVE.search, names.values())):
+        names = {key: POSSESSIVE.sub("", text) or text for key, text in names.items()}
     # Capitals that come of a heading, a turn's label or a shout make no other name.
     usual = {text.upper(): text for text in reversed(names.values()) if not text.isupper()}
     return {key: usual.get(text, text) for key, text in names.items()}
-
-
-def _without_address(text: str, is_person: bool = False) -> str:
-    """*Jane* of *Oh, my dear Jane*; and of *her cousin Jane*, if that is known to be her name."""
-    words = text.split()
-    keys = [word.lower().rstrip(",!") for word in words]
-    count = 0
-    for word, key in zip(words[:-1], keys, strict=False):
-        describes = is_person and word[0].islower() and (key == "the" or key not in _PARTICLES)
-        if not (describes or key in _ENDEARMENTS or key in _EPITHETS):
-            break
-        count += 1
-    if _ENDEARMENTS.isdisjoint(keys[:count]):
-        # Not *Little Dorrit*, *the Doctor* or *my Toyota*.
-        modifiers = (word for word in words[:count] if word not in _OPENING_ARTICLES)
-        count *= any(map(str.islower, modifiers))
-    rest = words[count:]
-    is_name = count and is_bare_name(rest) and keys[count] not in ("of", "for")
-    is_title = len(rest) == 1 and keys[-1] in _TITLES  # my dear Sir
-    return " ".join(rest) if is_name and not is_title else text
 
 
 def kind_of(mention: Mention) -> Kind:
@@ -134,19 +111,20 @@ def kind_of(mention: Mention) -> Kind:
     known = pronouns_of(mention._language).all
     if spelling(mention.text) in known and mention.text not in ("US", "IT", "WHO"):
         return "pronoun"
-    words = _POSSESSIVE.sub("", _CLAUSE.split(normal_form(wording(mention)), maxsplit=1)[0]).split()
-    while words and words[0].lower() in _OPENING_ARTICLES:
+    words = POSSESSIVE.sub("", _CLAUSE.split(normal_form(wording(mention)), maxsplit=1)[0]).split()
+    while words and words[0].lower() in OPENING_ARTICLES:
         del words[0]
     return "name" if words and is_bare_name(words) else "nominal"
 
 
 def gender(mentions: Sequence[Mention]) -> Gender | None:
     """The gender of most of the pronouns. None if no pronoun shows one, or on a tie."""
-    shown = (known.genders.get(word) for word, known in _pronouns(mentions))
-    votes = Counter(filter(None, shown)).most_common(2)
-    if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
-        return None
-    return votes[0][0]
+    return cast(Gender | None, gender_of(pronoun_genders(mentions)))
+
+
+def pronoun_genders(mentions: Sequence[Mention]) -> Counter[str]:
+    """How many of the pronouns show each gender."""
+    return Counter(filter(None, (known.genders.get(word) for word, known in _pronouns(mentions))))
 
 
 def animacy(entity: Entity) -> Animacy | None:
@@ -169,16 +147,20 @@ def _pronouns(mentions: Sequence[Mention]) -> list[tuple[str, Pronouns]]:
 
 def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     """The name that the most mentions are a part of, so that one wrong link cannot win."""
-    texts = [normal_form(wording(mention)).removesuffix(":") for mention in mentions]
+    texts = [without_stray_marks(normal_form(wording(mention))) for mention in mentions]
     counts = Counter(texts)
     common = dict(counts.most_common(_CANDIDATES))
-    words = {text: re.findall(r"\w+", _POSSESSIVE.sub("", text).lower()) for text in common}
+    words = {text: re.findall(r"\w+", POSSESSIVE.sub("", text).lower()) for text in common}
     parts = {text: _name_parts(words[text]) for text in common}
     phrases = {normal_form(wording(mention)) for mention in nominals}
-    stems = {text: _POSSESSIVE.sub("", text) for text in phrases.union(counts)}
+    stems = {text: POSSESSIVE.sub("", text) for text in phrases.union(counts)}
     spellings = set(stems.values())
     bare = {text: is_bare_name(_mid_sentence(stems[text], spellings).split()) for text in common}
-    bare = {text: bare[text] and _without_address(text) == text for text in common}
+    bare = {text: bare[text] and without_address(text) == text for text in common}
+    usual = next(iter(common))
+    for text in common.keys() - {usual}:  # a mention that ran on, or a word that came once
+        is_rare = counts[usual] >= _RARE * counts[text]
+        bare[text] &= not is_broken(text) and not (is_rare and only_describes(text, usual))
     # *Mrs. Bennet* is more than *Bennet*.
     titled = [text for text in common if len(parts[text]) == 1 and " " in stems[text]]
 
@@ -197,29 +179,24 @@ def _best_name(mentions: list[Mention], nominals: list[Mention]) -> Mention:
     whole = [text for text in rivals if bare[text] and not any(_flaws(text))]
     best = max([fullest, *whole], key=counts.__getitem__)
     found = (mention for mention, text in zip(mentions, texts, strict=True) if text == best)
-    return min(found, key=lambda mention: wording(mention).strip("_:") != wording(mention))
+    return min(found, key=lambda m: without_stray_marks(wording(m)).strip("_") != wording(m))
 
 
 def _mid_sentence(name: str, spellings: set[str]) -> str:
     """A name without a capital that it owes to its place: *Poor Joan*, beside *poor Joan*."""
     first, _, rest = name.partition(" ")
     lowered = f"{first.lower()} {rest}"
-    return lowered if lowered in spellings and first.lower().rstrip(".") not in _TITLES else name
+    return (
+        lowered if lowered in spellings and first.lower().rstrip(".") not in LEADING_WORDS else name
+    )
 
 
 def _name_parts(words: list[str]) -> set[str]:
     """The words after the titles. The last is never one: *Mr. King*."""
-    return {*dropwhile(_TITLES.__contains__, words[:-1]), *words[-1:]} - {"the"}
-
-
-def is_bare_name(words: list[str]) -> bool:
-    """Whether these words are all a name: *Joan of Arc*, but not *poor Joan* or *Joan and Tom*."""
-    return any(word[0].isupper() for word in words) and all(
-        not word[0].islower() or word in _PARTICLES or word[1:2] == "'" for word in words
-    )
+    return {*dropwhile(LEADING_WORDS.__contains__, words[:-1]), *words[-1:]} - {"the"}
 
 
 def _flaws(text: str) -> tuple[int, bool]:
     """Why a mention makes a poor label: its length if it is long or has a clause, and its *'s*."""
     length = len(text.split())
-    return length if length > SHORT or _CLAUSE.search(text) else 0, bool(_POSSESSIVE.search(text))
+    return length if length > SHORT or _CLAUSE.search(text) else 0, bool(POSSESSIVE.search(text))

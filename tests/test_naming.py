@@ -167,3 +167,31 @@ def test_a_rare_titled_name_does_not_outweigh_the_given_name_in_daily_use():
 def test_a_pronoun_is_read_in_its_documents_language(language, word, gender):
     document = replace(Document.from_words([[word]]), language=language)
     assert Entity(0, (document.mention([0]),)).gender == gender
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "Mrs. Holt's)",
+        "(Mrs. Holt",
+        "Mrs. Holt,”",
+        "Mrs. Holt--I",
+        "Mrs. Holt! Nora",
+        "Mrs. Holt of",
+    ],
+)
+def test_a_rare_broken_form_is_not_the_name(broken):
+    assert Entity(0, mentions(broken, *["Mrs. Holt"] * 3, kind="name")).name == "Mrs. Holt"
+
+
+@pytest.mark.parametrize(
+    ("rare", "usual", "expected"),
+    [
+        ("Wicked Nora", "Nora", "Nora"),
+        ("Southern Tarn", "Tarn", "Tarn"),
+        ("Kwame Osei", "Osei", "Kwame Osei"),
+        ("Nora Holt", "Nora", "Nora Holt"),
+    ],
+)
+def test_a_word_that_came_once_before_a_whole_name_is_no_part_of_it(rare, usual, expected):
+    assert Entity(0, mentions(rare, *[usual] * 30, kind="name")).name == expected

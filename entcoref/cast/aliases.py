@@ -6,8 +6,11 @@ A cast gives a name to its row throughout the book, so one wrong link must not b
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from entcoref.cast.names import key, likeness, parts, stated_gender
+from entcoref.names.gender import stated_gender
+from entcoref.names.matching import likeness
+from entcoref.names.parsing import person_in
 from entcoref.names.people import Fit
+from entcoref.names.spelling import plain
 
 SHARE = 0.8  # of a name's uses, that must be one person's
 RIVAL = 3  # times that a relative must be named, to put a shared name in doubt
@@ -19,18 +22,18 @@ def by_spelling(names: Counter[str]) -> Counter[str]:
     usual: dict[str, str] = {}
     merged = Counter[str]()
     for name, count in names.most_common():
-        merged[usual.setdefault(key(name), name)] += count
+        merged[usual.setdefault(plain(name), name)] += count
     return merged
 
 
 def coherent(names: Counter[str], gender: str | None) -> list[str]:
     """The commonest name, and those that it leads to: *Nora*, *Nora Holt*, and so *Mrs. Holt*."""
-    waiting = [name for name, _ in names.most_common() if parts(name)][:_COMPARED]
+    waiting = [name for name, _ in names.most_common() if person_in(name)][:_COMPARED]
     kept, waiting = waiting[:1], waiting[1:]
 
     def belongs(name: str) -> bool:
         fit = likeness(name, kept)
-        if fit == Fit.CONFLICT or len({gender, stated_gender(name)} - {None}) > 1:
+        if fit == Fit.CONFLICT or len({gender, stated_gender(person_in(name))} - {None}) > 1:
             return False
         # A relative's name that strayed in comes once, and without their given name.
         is_borne_out = names[name] > 1 or any(_words(e) == _words(name)[:-1] for e in waiting)
@@ -53,23 +56,23 @@ class Claims:
         self._bearers: dict[str, dict[int, None]] = defaultdict(dict)
         for person, counts in enumerate(names):
             for name, count in counts.items():
-                self._uses[key(name)] += count
-                self._in_names.update(dict.fromkeys(key(name).split(), count))
+                self._uses[plain(name)] += count
+                self._in_names.update(dict.fromkeys(plain(name).split(), count))
             for word in (word for name in own[person] for word in _words(name)):
                 if len(self._bearers[word]) < _COMPARED:
                     self._bearers[word][person] = None
 
     def is_sure(self, person: int, name: str) -> bool:
-        if self._names[person][name] < SHARE * self._uses[key(name)]:
+        if self._names[person][name] < SHARE * self._uses[plain(name)]:
             return False
         # *Will* also opens questions, and *Florence* is also a town.
-        if 2 * self._in_names[key(name)] < self._capitalised[key(name)]:
+        if 2 * self._in_names[plain(name)] < self._capitalised[plain(name)]:
             return False
         others = {other for word in _words(name) for other in self._bearers[word]} - {person}
         return not any(self._is_rival(other, person, name) for other in others)
 
     def _is_rival(self, other: int, person: int, name: str) -> bool:
-        theirs, found = likeness(name, self._own[other]), parts(name)
+        theirs, found = likeness(name, self._own[other]), person_in(name)
         if theirs == Fit.CONFLICT or self._names[other].total() < RIVAL:
             return False
         if name == self._own[person][0]:  # the whole row may be a piece of a better known person
@@ -80,5 +83,5 @@ class Claims:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    found = parts(name)
+    found = person_in(name)
     return found.parts if found else ()

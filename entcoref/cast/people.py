@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 
 from entcoref.cast.aliases import Claims, by_spelling, coherent
-from entcoref.cast.names import key, likeness, parts, stated_gender
 from entcoref.cast.work import Chain, Place, Work
 from entcoref.discourse.cast import Cast, Role
+from entcoref.names.gender import gender_of
+from entcoref.names.ids import Ids
+from entcoref.names.matching import likeness
+from entcoref.names.parsing import person_in
 from entcoref.names.people import Fit
+from entcoref.names.spelling import plain
 
 MAJORITY = 0.75  # of the pronouns, to tell a gender
 KNOWN = 3  # times that someone must be *I* in narration, or *the Doctor*, to be known as that
@@ -82,8 +85,8 @@ def _joined(chains: Sequence[Chain]) -> list[list[Chain]]:
 
 def _identity(name: str) -> object:
     """A given name with a surname is one person's, with or without a title."""
-    found = parts(name)
-    return found.parts if found and found.parts[1:] else key(name)
+    found = person_in(name)
+    return found.parts if found and found.parts[1:] else plain(name)
 
 
 def _person(
@@ -91,19 +94,18 @@ def _person(
 ) -> Person:
     narration, link = _narration(chains), chains[0].link
     name = _fullest(sure or own) or ("the narrator" if narration else chains[0].label) or ""
-    gender = next(filter(None, map(stated_gender, sure or own)), None)
-    gender = gender or _checked_gender(chains, own)
+    gender = gender_of({}, map(person_in, sure or own)) or _checked_gender(chains, own)
     sure = sorted(sure, key=lambda each: each != name)
     if role:
         sure, gender = [*role.names, *sure], role.gender or gender
         name = next(iter(role.names), name)
-    taken = {*map(key, sure)}
+    taken = {*map(plain, sure)}
     doubtful = [
-        n for n, uses in names.most_common() if key(n) not in taken and (uses > 1 or n in own)
+        n for n, uses in names.most_common() if plain(n) not in taken and (uses > 1 or n in own)
     ]
     # A pronoun that was wrongly linked would put someone in the book too early.
-    meant = {*map(key, sure or own)}
-    places = [at for chain in chains for n, at in chain.first_use.items() if key(n) in meant]
+    meant = {*map(plain, sure or own)}
+    places = [at for chain in chains for n, at in chain.first_use.items() if plain(n) in meant]
     first = min([*places, *narration] or [chain.first for chain in chains])
     mentions = sum(chain.mentions for chain in chains)
     has_epithet = any(" " in each and uses >= KNOWN for each, uses in names.items())  # not *Sir*
@@ -116,25 +118,24 @@ def _person(
 
 def _fullest(names: list[str]) -> str | None:
     """The commonest name; for a single word, a name that has it and another, or else a title."""
-    if not names or " " in key(names[0]):
+    if not names or " " in plain(names[0]):
         return next(iter(names), None)
-    longer = [name for name in names if key(names[0]) in key(name).split()]
+    longer = [name for name in names if plain(names[0]) in plain(name).split()]
     full = [name for name in longer if isinstance(_identity(name), tuple)]
-    titled = (n for n in longer if (found := parts(n)) and found.title and not _is_given(names[0]))
+    titled = (
+        n for n in longer if (found := person_in(n)) and found.title and not _is_given(names[0])
+    )
     return min(full, key=lambda name: len(name.split()), default=None) or next(titled, names[0])
 
 
 def _is_given(name: str) -> bool:
-    found = parts(name)
+    found = person_in(name)
     return bool(found and found.has_given)
 
 
 def _gender(chains: list[Chain]) -> str | None:
-    pronouns = _sum(chain.pronouns for chain in chains)
-    for gender in "masculine", "feminine":
-        if pronouns[gender] and pronouns[gender] >= MAJORITY * pronouns.total():
-            return gender
-    return None
+    gender = gender_of(_sum(chain.pronouns for chain in chains), share=MAJORITY)
+    return None if gender == "neuter" else gender
 
 
 def _checked_gender(chains: list[Chain], own: list[str]) -> str | None:
@@ -142,7 +143,7 @@ def _checked_gender(chains: list[Chain], own: list[str]) -> str | None:
     gender, named = _gender(chains), sum(chain.names.total() for chain in chains)
     if not own or named >= OFTEN:
         return gender
-    if usual := next((each.gender for each in map(parts, own) if each and each.gender), None):
+    if usual := next((each.gender for each in map(person_in, own) if each and each.gender), None):
         return gender if gender == usual else None
     return gender if sum(c.mentions for c in chains) <= max(OFTEN, SWOLLEN * named) else None
 
@@ -161,10 +162,6 @@ def _sum(counters: Iterable[Counter[str]]) -> Counter[str]:
 
 def _give_ids(people: list[Person]) -> None:
     """A link stays the id. Those who get a row in a cast choose first."""
-    taken, numbers = {person.id for person in people}, dict[str, "count[int]"]()
+    ids = Ids(person.id for person in people)
     for person in sorted(people, key=lambda each: not each.names):
-        if not person.id:
-            person.id = stem = "-".join(key(person.name).split()[:5]) or "person"
-            while person.id in taken:
-                person.id = f"{stem}-{next(numbers.setdefault(stem, count(2)))}"
-            taken.add(person.id)
+        person.id = person.id or ids.new(person.name, "person")

@@ -8,12 +8,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from entcoref import naming
-from entcoref.cast.names import is_alias, stated_gender
 from entcoref.document import Document, Entity, Quotation
-from entcoref.lexicon.pronouns import SPEAKER, pronouns_of, spelling
+from entcoref.lexicon.pronouns import SPEAKER, spelling
+from entcoref.names.bare import is_bare_name, is_broken
+from entcoref.names.gender import gender_of
+from entcoref.names.parsing import person_in
+from entcoref.names.spelling import plain
 from entcoref.segmentation.segmenter import laid_out
 
 PASSAGE = 20  # sentences at most, so that a text without paragraphs is not one meeting
+LONGEST = 100  # characters of an alias
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _LETTERS = re.compile(r"[^\W_]+")
@@ -75,7 +79,7 @@ class Work:
         self.chains += chains.values()
         self.passages += (each for each in reader.passages.values() if len(each) > 1)
         written = (match[0] for match in _LETTERS.finditer(document.text))
-        self.capitalised.update(word.casefold() for word in written if word.istitle())
+        self.capitalised.update(plain(word) for word in written if word.istitle())
         self.has_speech |= bool(reader.speeches)
         self.documents += 1
 
@@ -94,7 +98,7 @@ class _Reader:
 
     def chain(self, entity: Entity) -> Chain:
         bare = naming.bare_names(entity)
-        named = [(m, name) for m in entity.mentions if is_alias(name := bare.get(id(m), ""))]
+        named = [(m, name) for m in entity.mentions if _is_alias(name := bare.get(id(m), ""))]
         forms = [spelling(mention.text) for mention in entity.mentions]
         is_described = entity.link or naming.kind_of(entity.representative) in ("name", "nominal")
         chain = Chain(
@@ -104,9 +108,7 @@ class _Reader:
             self._place(entity.mentions[0].start),
             Counter(name for _, name in named),
             {name: self._place(mention.start) for mention, name in reversed(named)},
-            Counter(
-                filter(None, map(pronouns_of(entity.mentions[0]._language).genders.get, forms))
-            ),
+            naming.pronoun_genders(entity.mentions),
         )
         # Where nobody looked for quotations, most of those who say *I* are no narrators.
         may_narrate = self._is_quoted or forms[0] in SPEAKER
@@ -124,13 +126,25 @@ class _Reader:
         return Place(self._order, offset, line, self._chapters[at - 1][1], self._id)
 
 
+def _is_alias(name: str) -> bool:
+    """Not *Ann and Tom* or *Tom himself*. A script without capitals gives no such sign."""
+    is_bare = is_bare_name(name.split()) or name.upper() == name.lower()
+    return (
+        len(name) <= LONGEST
+        and bool(plain(name))
+        and is_bare
+        and "," not in name
+        and not is_broken(name)
+    )
+
+
 def _is_person(entity: Entity) -> bool:
     plural = sum(mention.number == "plural" for mention in entity.mentions)
     if entity.link and entity.gender in ("masculine", "feminine"):
         return True
     is_one = 2 * plural < len(entity.mentions) and not entity.members
     if is_one and not entity.animacy:  # it has neither a type nor pronouns
-        return any(map(stated_gender, entity.aliases))
+        return bool(gender_of({}, map(person_in, entity.aliases)))
     return is_one and entity.animacy == "animate"
 
 

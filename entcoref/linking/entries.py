@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
@@ -10,8 +11,8 @@ from typing import Any, NamedTuple
 from entcoref.errors import FormatError
 from entcoref.formats.decoding import file_lines, json_lines
 from entcoref.names import spelling
+from entcoref.names.parsing import MAX_NAME
 
-MAX_NAME = 1_000  # characters
 MAX_DESCRIPTION = 100_000
 _SHORTLIST = 50  # of the entries that share a name, this many are looked at closely
 _TELLING = 1_000  # a word that more of them share than this does not help to choose
@@ -21,20 +22,23 @@ class Entry(NamedTuple):
     id: str
     names: tuple[str, ...]
     description: str
+    type: str | None = None
 
     def stems(self) -> set[str]:
         return spelling.stems(" ".join((*self.names, self.description)))
 
 
-def read_entries(path: str | os.PathLike[str], encoding: str) -> Iterator[Entry]:
-    """The entries of a JSON Lines file."""
+def read_entries(
+    path: str | os.PathLike[str], encoding: str
+) -> Iterator[tuple[Entry, dict[str, Any], int]]:
+    """The entries of a JSON Lines file, each with the whole of its row and its line's number."""
     ids: set[str] = set()
     lines = json_lines(path) if encoding == "utf-8" else file_lines(path, encoding)
     for number, line in enumerate(lines, 1):
         if not (line := line.removeprefix("\ufeff").strip()):
             continue
         try:
-            entry = _entry(json.loads(line))
+            entry = _entry(row := json.loads(line))
             if entry.id in ids:
                 raise ValueError(f"the id {entry.id[:40]!r} is on an earlier line too")
         except json.JSONDecodeError as error:
@@ -43,7 +47,7 @@ def read_entries(path: str | os.PathLike[str], encoding: str) -> Iterator[Entry]
         except (ValueError, RecursionError) as error:
             raise FormatError(f"{path}:{number}: {error}") from None
         ids.add(entry.id)
-        yield entry
+        yield entry, row, number
     if not ids:
         raise FormatError(f"{path}: has no entries")
 
@@ -62,7 +66,9 @@ def _entry(row: Any) -> Entry:
         raise ValueError(f"a name is over the limit of {MAX_NAME:,} characters")
     if description and len(description) > MAX_DESCRIPTION:
         raise ValueError(f"the description is over the limit of {MAX_DESCRIPTION:,} characters")
-    return Entry(str(id), tuple(names), description or "")
+    kind = row.get("type")  # a list of the user's own may use this key in any way
+    kind = sys.intern(kind.lower()) if isinstance(kind, str) else None
+    return Entry(str(id), tuple(names), description or "", kind)
 
 
 class Index:

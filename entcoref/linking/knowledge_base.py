@@ -11,6 +11,7 @@ from entcoref.linking.entries import Entry, Index, read_entries
 from entcoref.linking.merging import link_described, merge_linked
 from entcoref.linking.ranking import Query, choose
 from entcoref.names import spelling
+from entcoref.names.parsing import LEGAL_FORMS, parse
 
 
 class KnowledgeBase:
@@ -26,11 +27,13 @@ class KnowledgeBase:
                     self._by_name.add(key, entry)
                     if surname := spelling.surname(key):
                         self._by_surname.add(surname, entry)
+                    if surname in LEGAL_FORMS and (firm := parse(name, is_person=False)):
+                        self._by_name.add(firm.key, entry)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], encoding: str = "utf-8") -> KnowledgeBase:
         """Read JSON Lines: `{"id": ..., "names": [...], "description": ...}`."""
-        return cls(read_entries(path, encoding))
+        return cls(entry for entry, _, _ in read_entries(path, encoding))
 
     def __len__(self) -> int:
         return self._size

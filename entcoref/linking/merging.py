@@ -2,16 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
+from entcoref import naming
 from entcoref.document import Document, Entity, Mention, text_order
-from entcoref.lexicon.pronouns import HE, SHE
-from entcoref.linking.entries import MAX_NAME, Entry
-from entcoref.linking.names import TITLE_GENDERS
+from entcoref.linking.entries import Entry
 from entcoref.names import spelling
+from entcoref.names.gender import gender_of
+from entcoref.names.parsing import MAX_NAME, name_within, parse
 
 _RECENT = 5  # sentences within which *the physicist* looks for one
 _LOOK_BACK = 100  # and linked mentions, however long the sentences are
@@ -19,7 +19,6 @@ _DEFINITE = {"the", "this", "le", "la", "l", "ce", "cet", "cette", "el"}
 # The s is that of *the king's physicist*.
 _SOMEONE_ELSE = {"other", "second", "third", "next", "new", "autre", "otro", "otra", "s"}
 _IN_A_LIST_OF_NOUNS = {"a", "an", "the", "and", "or", "un", "une", "una", "et", "y"}
-_GENDERS = dict.fromkeys(HE, "masculine") | dict.fromkeys(SHE, "feminine")
 
 
 def merge_linked(document: Document, scores: Mapping[int, float]) -> Document:
@@ -100,10 +99,8 @@ def _nouns(description: str) -> set[str]:
 
 
 def _gender(entity: Entity) -> str | None:
-    """By its pronouns and its titles."""
-    votes: Counter[str] = Counter()
-    for mention in entity.mentions:
-        first, *rest = spelling.split(mention.text[:MAX_NAME]) or [""]
-        if gender := TITLE_GENDERS.get(first) or (None if rest else _GENDERS.get(first)):
-            votes[gender] += 1
-    return votes.most_common(1)[0][0] if votes else None
+    found = (name_within(m.text, True) for m in entity.mentions if len(m.text) <= MAX_NAME)
+    read = (parse(name, is_person=True) for name in found if name)
+    names = (each.person for each in read if each)
+    gender = gender_of(naming.pronoun_genders(entity.mentions), names)
+    return None if gender == "neuter" else gender

@@ -1,15 +1,16 @@
 """Scoring the entries that an entity may be, by its names and then by its context."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from entcoref.document import Document, Entity
-from entcoref.linking.entries import MAX_NAME, Entry, Index
-from entcoref.linking.names import proper_keys
-from entcoref.names import spelling
+from entcoref.document import Document, Entity, Mention
+from entcoref.linking.entries import Entry, Index
+from entcoref.names import matching, spelling
+from entcoref.names.parsing import MAX_NAME, name_within, parse, without_owner
 
 _SURNAME = 0.5  # what a surname alone is worth; a name of one word is worth 1, a longer one 2
 _PART_OF_NAME = 1.5  # *George Byron* for *George Gordon Byron*
@@ -17,6 +18,7 @@ _NAMED_ELSEWHERE = 1.0  # context adds less than this
 _NAMES = 20  # of an entity, the commonest, that are looked up
 _CONTEXT = 200  # characters on each side of a mention
 _MENTIONS = 50  # whose context is read
+_CONJUNCTION = re.compile(r" (?:and|or|et|ou|y) ")
 
 
 class Match(NamedTuple):
@@ -50,11 +52,17 @@ class Query:
         self._by_name, self._by_surname = by_name, by_surname
         self._may_be_person = entity.type in (None, "person")
         self._names: Counter[str] = Counter()
-        for mention in entity.mentions:
-            if keys := proper_keys(mention, document, self._may_be_person):
-                known = next((key for key in keys if key in by_name), None)
-                if known or len(keys) > 1:
-                    self._names[known or keys[-1]] += 1
+        self._written: dict[str, str] = {}  # a spelling of each key
+        for mention in filter(_may_name, entity.mentions):
+            name = _name_in(mention, document, entity.type == "person")
+            texts = [mention.text, *(_barer(name, entity.type) if name else ())]
+            keys = list(map(spelling.key, texts))
+            at = next((at for at, key in enumerate(keys) if key in by_name), None)
+            if at is None and name:
+                at = len(keys) - 1 if self._may_be_person else 1
+            if at is not None and keys[at]:
+                self._names[keys[at]] += 1
+                self._written[keys[at]] = texts[at]
         # A common noun finds only a name that the list writes in lower case: not *Apple*.
         self._is_common = not self._names
         if self._is_common:
@@ -82,11 +90,15 @@ class Query:
                 if key in index:
                     context = self._context.keys() | spelling.stems(name)
                     candidates |= {entry.id: entry for entry in index.find(key, context)}
-        return [match for entry in candidates.values() if (match := self._match(entry))]
+        found = [match for entry in candidates.values() if (match := self._match(entry))]
+        type = (self._entity.type or "").lower()
+        if any(match.entry.type == type for match in found):  # of a place and a team, the place
+            return [match for match in found if match.entry.type in (type, None)]
+        return found
 
     def _match(self, entry: Entry) -> Match | None:
-        keys = {spelling.key(name) for name in entry.names if name.islower() or not self._is_common}
-        weights = {name: self._weight(name, keys) for name in self._names}
+        listed = {spelling.key(n): n for n in entry.names if n.islower() or not self._is_common}
+        weights = {name: self._weight(name, listed) for name in self._names}
         best = max(weights.values())
         is_in_full = best > 1
         if best <= 0 or (min(weights.values()) < 0 and not is_in_full):
@@ -100,20 +112,31 @@ class Query:
         shared = sum(self._context.get(stem, 0) for stem in entry.stems())
         return Match(entry, score + shared / (shared + 2), best >= 1 or shared > 0, is_in_full)
 
-    def _weight(self, name: str, keys: Set[str]) -> float:
+    def _weight(self, key: str, listed: Mapping[str, str]) -> float:
         """What a name says for an entry. Below zero: the same surname, but another person."""
-        *given, last = name.split(" ")
-        if name in keys:
+        *given, last = key.split(" ")
+        if key in listed:
             is_office = self._entity.type == "person" and "of" in given  # Member of Congress
             return 2 if given and not is_office else 1
+        if self._is_common:
+            return 0
+        may_be_firm = self._entity.type in (None, "organization")
+        if may_be_firm and self._against(key, listed.values(), False) == matching.Match.SAME:
+            return 2 if given else 1  # with or without *Inc.*
         if not self._may_be_person or "of" in given:
             return 0
-        others = [key.split(" ")[:-1] for key in keys if spelling.surname(key) == last]
-        if not others:
-            return int(last in keys and self._entity.type == "person")
+        namesakes = [name for each, name in listed.items() if spelling.surname(each) == last]
+        if not namesakes:
+            return int(last in listed and self._entity.type == "person")
         if not given:
             return _SURNAME
-        return _PART_OF_NAME if any(_agree(given, other) for other in others) else -1
+        return _PART_OF_NAME if self._against(key, namesakes, True) >= matching.Match.SHORT else -1
+
+    def _against(self, key: str, names: Iterable[str], is_person: bool) -> matching.Match:
+        """How one of the entity's names stands to the likest of these, whichever is longer."""
+        own, others = parse(self._written[key], is_person), (parse(n, is_person) for n in names)
+        found = (matching.either_way(own, other) for other in others if own and other)
+        return max(found, default=matching.Match.UNRELATED)
 
     @cached_property
     def _context(self) -> Mapping[str, int]:
@@ -128,11 +151,42 @@ class Query:
         return {stem: 1 + (stem in inside) for stem in near - own}
 
 
-def _agree(given: list[str], listed: list[str]) -> bool:
-    """Whether the words before a surname in the text can be those before it in the list."""
-    if given[-len(listed) :] == listed:  # the rest is a title
+def _may_name(mention: Mention) -> bool:
+    """Not a pronoun or a common noun. The capital of one word may be only that of its sentence."""
+    if mention.kind in ("pronoun", "zero") or len(mention.text) > MAX_NAME:
+        return False
+    first, *rest = mention.text.split() or [""]
+    if mention.kind == "name" or (len(first) > 1 and first.isupper()):
         return True
-    spelt = [word for word in given if len(word) > 1]
-    if spelt:
-        return set(spelt) <= set(listed)
-    return listed[0].startswith(given[0])
+    if not rest and (mention.kind == "nominal" or spelling.key(first) in spelling.FUNCTION_WORDS):
+        return False
+    has_article = rest and first.lower() in ("the", "le", "la", "les", "el", "los", "las")
+    return any(word[:1].isupper() for word in (rest if has_article else [first, *rest]))
+
+
+def _name_in(mention: Mention, document: Document, is_person: bool) -> str | None:
+    """The name at a mention's head, or straight after it."""
+    if not (name := name_within(mention.text, is_person)):
+        return None
+    before, _, after = mention.text.partition(name.removesuffix(")"))
+    if mention.number == "plural" and _CONJUNCTION.search(name + after):  # Ada, Tom and Sam
+        return None
+    if mention.kind == "nominal" and not before and " " not in name:  # Water from the well
+        return None
+    if mention.head is not None:
+        head = document.words[mention.head]
+        between = before[head.end - mention.start :].split()
+        if between or head.start - mention.start >= len(before + name):
+            return None
+    return name
+
+
+def _barer(name: str, type: str | None) -> list[str]:
+    """A name, and then less its owner, qualifier, legal form or titles."""
+    found = [name]
+    if type != "person":
+        things = (parse(each, is_person=False) for each in (name, without_owner(name)))
+        found += [without_owner(name), *(each.key for each in things if each)]
+    if type in (None, "person") and (each := parse(name, is_person=True)):
+        found.append(" ".join(each.person.parts) if each.person else each.key)
+    return found

@@ -82,11 +82,17 @@ def name_in(words: Sequence[str], head: int) -> Name | None:
     parts = [word.lower().rstrip(".") for word in words[first:stop]] if stop > head else []
     while parts and (parts[0] in _CUES["calls"] or parts[0] in _CUES["determiners"]):
         del parts[0]
-    title = ""
+    name = titled(parts)
+    is_name = 0 < len(name.parts) <= MOST_PARTS and parts[-1] not in _CUES["addresses"]
+    return name if is_name else None
+
+
+def titled(words: Sequence[str]) -> Name:
+    """Lower-case words as the last of their leading titles and the rest. *Mr. King* is a King."""
+    title, parts = "", list(words)
     while parts and parts[0] in TITLES and (parts[1:] or not title):
         title = parts.pop(0)
-    is_name = 0 < len(parts) <= MOST_PARTS and parts[-1] not in _CUES["addresses"]
-    return Name(title, tuple("".join(part.split()) for part in parts)) if is_name else None
+    return Name(title, tuple("".join(part.split()) for part in parts))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -126,6 +132,11 @@ def _is_short_for(one: Name, other: Name) -> bool:
         and long.startswith(short)
         and (len(short) == 1 or len(short) >= SHORTEST_CLIPPING)
     )
+
+
+def stands_for(nickname: str) -> frozenset[str]:
+    """The given names that this may be short for."""
+    return _NICKNAMES.get(nickname, frozenset())
 
 
 def noun_gender(noun: str) -> str | None:

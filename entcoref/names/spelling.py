@@ -21,10 +21,21 @@ def split(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+def plain(name: str) -> str:
+    """The same for *Mr. Holt*, *Mr Holt* and *MR. HOLT*."""
+    return " ".join(split(name))
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name, without a leading *the* or a final *'s*."""
+    words = split(_POSSESSIVE.sub("", name))
+    return words[1:] if len(words) > 1 and words[0] == "the" else words
+
+
 def key(name: str) -> str:
     """What spellings of one name share: *the U.S.* and *US*, *Zoë's* and *Zoe*."""
-    words = split(_POSSESSIVE.sub("", name))
-    joined = " ".join(words[1:] if len(words) > 1 and words[0] == "the" else words)
+    words = words_of(name)
+    joined = " ".join(words)
     return _INITIALS.sub("", joined) if 1 in map(len, words) else joined
 
 

@@ -169,3 +169,8 @@ def test_a_labelled_turn_is_speech(story):
 def test_a_text_without_paragraphs_is_not_one_meeting(story):
     work = work_of(story("[a Ida] met [b Tom]. " + PASSAGE * "It rained. " + "[c Sam] woke."))
     assert list(edges(people_of(work), work)) == [(0, 1), (1, 0)]
+
+
+def test_a_stray_mark_makes_no_other_name(called):
+    [found] = called(a="Mrs. Holt|Mrs. Holt|Mrs. Holt's)|Mrs. Holt--I")
+    assert (found.name, found.names) == ("Mrs. Holt", ["Mrs. Holt"])
