@@ -18,6 +18,7 @@ COMMANDS = {
     "resolve": "find the entities of texts or corpus files",
     "stream": "resolve text as it arrives, and write one JSON event a line",
     "cast": "list the people of a story, and who meets whom",
+    "entities": "list the named entities of many documents, each once",
     "score": "score a response against a key, as the CorefUD scorer does",
     "convert": "turn one format into another",
     "train": "train a model, or resume its training",

@@ -133,7 +133,7 @@ def test_a_text_is_resolved_first(cast, story, monkeypatch):
     def pipe(documents, **_):
         return (story(BOOK) for each in documents if each.text == story(BOOK).text)
 
-    monkeypatch.setattr("entcoref.cli.cast.load_resolver", lambda _: SimpleNamespace(pipe=pipe))
+    monkeypatch.setattr("entcoref.cli.listing.load_resolver", lambda _: SimpleNamespace(pipe=pipe))
     Path("book.txt").write_text(story(BOOK).text)
     rows = cast("book.txt")[1]
     assert rows == cast("book.jsonl")[1]
