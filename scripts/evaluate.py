@@ -3,7 +3,8 @@
 python scripts/evaluate.py --data data                 # every bundled model
 python scripts/evaluate.py --model runs/en --only gum  # on what `entcoref corpus download` fetched
 
-A part whose data is absent is skipped, with a message.
+Texts that a model was trained on are left out, and a part whose data is absent is skipped. Both
+are told on standard error.
 """
 
 import argparse
@@ -16,10 +17,12 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
+from types import ModuleType
 
 import everyday
-from data_folder import HELP, documents, file, skipping
+from data_folder import HELP, Absent, file, skipping
 from long_texts import fates
+from unseen import is_unseen_novel, unseen_documents, unseen_questions, warn_of_gaps
 
 import entcoref
 from entcoref import Document, Resolver
@@ -29,10 +32,11 @@ from entcoref.encoder.windows import Window
 from entcoref.evaluation.alignment import project
 from entcoref.evaluation.calibration import expected_calibration_error
 from entcoref.evaluation.length import main_characters, pieces
-from entcoref.evaluation.probes import novel, probe
+from entcoref.evaluation.probes import gap, novel, winobias, winogender, winograd
+from entcoref.evaluation.probes.questions import ask
 from entcoref.inference.engine import Encoded, Engine
 from entcoref.model.network import encoder_arrays
-from entcoref.model.storage import Model, load_model
+from entcoref.model.storage import Model, load_model, load_record
 
 Figures = Iterator[tuple[str, float | str]]
 NO_NAMES = {"name_penalty": 0, "name_bonus": 0}
@@ -91,7 +95,7 @@ def from_raw_text(resolver: Resolver, key: list[Document], style: str | None) ->
 
 
 def gum(resolver: Resolver, data: Path | None) -> Figures:
-    key = documents(data, "en_gum")
+    key = unseen_documents(resolver, data, "en_gum")
     response = list(resolver.pipe(key, style="en_gum"))
     yield "GUM dev, head match", entcoref.score(key, response).conll
     yield "GUM dev, exact match", entcoref.score(key, response, match="exact").conll
@@ -100,7 +104,7 @@ def gum(resolver: Resolver, data: Path | None) -> Figures:
 
 
 def curve(resolver: Resolver, data: Path | None) -> Figures:
-    key = documents(data, "en_gum")
+    key = unseen_documents(resolver, data, "en_gum")
     for threshold in 0, 0.5, 0.7, 0.8, 0.9:
         scores = entcoref.score(key, tuned(resolver, link_threshold=threshold).pipe(key))
         figures = scores.muc.precision, scores.muc.recall, scores.conll
@@ -109,17 +113,17 @@ def curve(resolver: Resolver, data: Path | None) -> Figures:
 
 
 def raw(resolver: Resolver, data: Path | None) -> Figures:
-    key = documents(data, "en_gum")
+    key = unseen_documents(resolver, data, "en_gum")
     yield "GUM dev, raw text", entcoref.score(key, from_raw_text(resolver, key, "en_gum")).conll
 
 
 def litbank(resolver: Resolver, data: Path | None) -> Figures:
-    key = documents(data, "en_litbank")
+    key = unseen_documents(resolver, data, "en_litbank")
     yield "LitBank dev", entcoref.score(key, resolver.pipe(key, style="en_litbank")).conll
 
 
 def long(resolver: Resolver, data: Path | None) -> Figures:
-    whole = documents(data, "en_fantasy")
+    whole = unseen_documents(resolver, data, "en_fantasy")
     views = {
         "whole": whole,
         "in 2,000-word pieces": [piece for text in whole for piece in pieces(text, 2000)],
@@ -133,7 +137,7 @@ def long(resolver: Resolver, data: Path | None) -> Figures:
 
 def memory(resolver: Resolver, data: Path | None) -> Figures:
     """Why a long text goes wrong, and what the memory's size and merging have to do with it."""
-    whole = documents(data, "en_fantasy")
+    whole = unseen_documents(resolver, data, "en_fantasy")
     main = [main_characters(text, 15) for text in whole]
     rules = NO_NAMES, {"gender_penalty": 0, "gender_bonus": 0}, {"merge_threshold": 1}
     for settings in {}, *rules, {"slots": 32}, {"slots": 2048}:
@@ -159,6 +163,8 @@ def novels(resolver: Resolver, data: Path | None, cast: bool = False) -> Figures
     found = []
     for path in sorted(file(data, "novels/dev").glob("*.json")):
         key, people = novel.read(path), json.loads(path.read_bytes())["characters"]
+        if not is_unseen_novel(resolver, path.stem, key.document.text):
+            continue
         rows = [
             {"id": each["name"], "names": each["aliases"]} for each in people if each["aliases"]
         ]
@@ -166,6 +172,8 @@ def novels(resolver: Resolver, data: Path | None, cast: bool = False) -> Figures
         found.append({kind: each.value for kind, each in report.figures.items() if each})
         shares = ", ".join(f"{kind} {100 * share:.1f}" for kind, share in found[-1].items())
         yield path.stem + ", with its cast" * cast, shares
+    if not found:
+        raise Absent("there is no novel that the model was not trained on")
     for kind in "mean", "speaker":
         yield f"all novels, {kind}", sum(each[kind] for each in found) / len(found)
 
@@ -182,16 +190,20 @@ def cases(resolver: Resolver, data: Path | None) -> Figures:
         yield f"everyday cases, {kind}", f"{sum(each)} of {len(each)}"
 
 
+def probed(resolver: Resolver, challenge: ModuleType, path: Path) -> str:
+    questions = unseen_questions(resolver, path.name, challenge.read(path))
+    return f"\n{challenge.measure(ask(resolver, questions))}"
+
+
 def probes(resolver: Resolver, data: Path | None) -> Figures:
-    for name, path in [
-        ("gap", "gap/gap-development.tsv"),
-        ("winobias", "winobias"),
-        ("winogender", "winogender/all_sentences.tsv"),
-        ("winograd", "winograd/en_wsc273.tsv"),
+    for name, challenge, path in [
+        ("gap", gap, "gap/gap-development.tsv"),
+        ("winobias", winobias, "winobias"),
+        ("winogender", winogender, "winogender/all_sentences.tsv"),
+        ("winograd", winograd, "winograd/en_wsc273.tsv"),
     ]:
         with skipping(name):
-            questions = file(data, f"challenges/{path}")
-            yield name, f"\n{probe(name, questions, resolver)}"
+            yield name, probed(resolver, challenge, file(data, f"challenges/{path}"))
 
 
 def languages(resolver: Resolver, data: Path | None) -> Figures:
@@ -199,7 +211,7 @@ def languages(resolver: Resolver, data: Path | None) -> Figures:
     conll = {}
     for corpus, match in LANGUAGES.items():
         with skipping(corpus):
-            key = documents(data, corpus)
+            key = unseen_documents(resolver, data, corpus)
             style = corpus if corpus in resolver.styles else None
             views = {
                 "": resolver.pipe(key, style=style),
@@ -215,7 +227,7 @@ def languages(resolver: Resolver, data: Path | None) -> Figures:
         yield "average of " + ", ".join(AVERAGED), fmean(conll[corpus] for corpus in AVERAGED)
     with skipping("winograd, French"):
         questions = file(data, "challenges/winograd/fr_wsc.tsv")
-        yield "winograd, French", f"\n{probe('winograd', questions, resolver)}"
+        yield "winograd, French", probed(resolver, winograd, questions)
 
 
 PARTS: dict[str, Callable[[Resolver, Path | None], Figures]] = {
@@ -245,7 +257,9 @@ def main() -> None:
     warnings.simplefilter("ignore", entcoref.EntcorefWarning)
     keep_compilations()
     for model in arguments.model:
-        engine = Remembering(load_model(model), arguments.precision, arguments.states)
+        opened = replace(load_model(model), trained_on=load_record(model))
+        warn_of_gaps(model, opened.trained_on)
+        engine = Remembering(opened, arguments.precision, arguments.states)
         resolver = tuned(Resolver(engine), **arguments.decoding)
         for part in arguments.only or BUNDLED.get(model, ENGLISH):
             with skipping(part):

@@ -1,4 +1,4 @@
-"""A model on disk: `config.json` beside `model.safetensors`. Nothing is ever unpickled."""
+"""A model on disk: its config, its weights and what it was trained on. Nothing is unpickled."""
 
 import hashlib
 import json
@@ -17,11 +17,12 @@ from safetensors import SafetensorError
 from entcoref import pretrained as bundled
 from entcoref.encoder.hub import damaged, fetch
 from entcoref.encoder.params import Pretrained, open_pretrained
-from entcoref.errors import ConfigError, ModelError
+from entcoref.errors import ConfigError, ModelError, warn
 from entcoref.files import replacing
 from entcoref.model.config import ModelConfig
 from entcoref.model.migrations import migrated, migrated_config
 from entcoref.model.network import Network, named_arrays, with_arrays
+from entcoref.model.trained_on import RECORD, TrainedOn, read_record, write_record
 from entcoref.settings import fill
 
 FORMAT_VERSION = 2
@@ -34,6 +35,7 @@ class Model:
     pretrained: Pretrained
     network: Network
     source: str | None = None  # a name that opens these weights again, from any folder
+    trained_on: TrainedOn | None = None  # for a model on the Hub, see `load_record`
 
     @cached_property
     def fingerprint(self) -> str:
@@ -53,6 +55,7 @@ def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
             for name, array in arrays.items()
         }
     folder.mkdir(parents=True, exist_ok=True)
+    write_record(model.trained_on, folder)
     with replacing(folder / WEIGHTS) as scratch:
         scratch.write_bytes(safetensors.numpy.save(arrays))
     with replacing(folder / CONFIG) as scratch:
@@ -81,9 +84,27 @@ def load_model(name: str | os.PathLike[str]) -> Model:
         if not np.isfinite(stored[key]).all():
             raise damaged(folder / WEIGHTS, f"{key} is not finite")
     config = replace(config, encoder=pretrained.config)
-    return Model(
-        config, pretrained, with_arrays(outline, migrated(stored, config.model, version)), source
-    )
+    network = with_arrays(outline, migrated(stored, config.model, version))
+    return Model(config, pretrained, network, source, read_record(folder))
+
+
+def load_record(name: str | os.PathLike[str]) -> TrainedOn | None:
+    """What a model was trained on, if it says.
+
+    From the Hub the record is fetched here and not by `load_model`, which could not tell offline
+    whether a model has one.
+    """
+    folder, source = _locate(name)
+    if source not in bundled.MODELS and not Path(source).is_dir():
+        from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+
+        try:
+            fetch(source.partition("@")[0], folder.name, [RECORD])
+        except ModelError as error:
+            cause = error.__cause__  # the Hub's own answer that there is no such file is both
+            if not (isinstance(cause, EntryNotFoundError) and isinstance(cause, HfHubHTTPError)):
+                warn(f"it is not known what {name} was trained on: {error}")
+    return read_record(folder)
 
 
 def load_config(name: str | os.PathLike[str]) -> ModelConfig:

@@ -22,6 +22,8 @@ from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.hub import fetch
 from entcoref.encoder.params import open_pretrained
 from entcoref.errors import ModelError
+from entcoref.model.storage import CONFIG, WEIGHTS, load_model, load_record
+from entcoref.model.trained_on import RECORD, TrainedOn, write_record
 
 OLD, NEW = "a" * 40, "b" * 40
 NAMES = "one", "two"
@@ -177,3 +179,16 @@ def test_the_advice_for_a_damaged_file_ends_the_problem(hub, name):
         read()
     Path(re.search(r"delete (.*), and", str(caught.value))[1]).unlink()
     assert read() == [1, 1]
+
+
+@pytest.mark.filterwarnings("error::entcoref.EntcorefWarning")
+def test_a_models_record_is_fetched_if_it_has_one(hub, note_model, tmp_path):
+    record = TrainedOn.of("notes", ["Ada wrote to Tom."])
+    write_record(record, tmp_path)
+    files = {name: (note_model / name).read_bytes() for name in (CONFIG, WEIGHTS)}
+    hub.files = {OLD: files, NEW: files | {RECORD: (tmp_path / RECORD).read_bytes()}}
+    assert load_record("someone/encoder@v1") is None
+    assert load_record("someone/encoder") == record
+    switch_off(hub)
+    assert load_model("someone/encoder@v1").trained_on is None
+    assert load_record("someone/encoder") == record
