@@ -28,14 +28,26 @@ _VERSION = 1  # of a group's `attrs`, which users store in a DocBin; it also mar
 
 @Language.factory(
     "entcoref",
-    default_config={"model": "en", "style": None, "prefix": "coref", "singletons": False},
+    default_config={
+        "model": "en",
+        "style": None,
+        "prefix": "coref",
+        "singletons": False,
+        "threads": None,
+    },
     assigns=["doc.spans"],
 )
 def make_component(
-    nlp: Language, name: str, model: str, style: str | None, prefix: str, singletons: bool
+    nlp: Language,
+    name: str,
+    model: str,
+    style: str | None,
+    prefix: str,
+    singletons: bool,
+    threads: int | None = None,
 ) -> Component:
     """The factory that spaCy finds through the package's entry point."""
-    return Component(entcoref.load(model), style, prefix, singletons)
+    return Component(entcoref.load(model, threads=threads), style, prefix, singletons)
 
 
 class Component:

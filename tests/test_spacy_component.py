@@ -19,8 +19,8 @@ CHAINS = {"coref_1": ["Ada Lovelace", "her", "She"], "coref_2": ["her notes", "t
 class FakeResolver:
     """Finds the phrases of TEXT in any words, two documents at a time."""
 
-    def __init__(self, model):
-        self.model, self.styles, self.seen = model, [], []
+    def __init__(self, model, threads=None):
+        self.model, self.threads, self.styles, self.seen = model, threads, [], []
 
     def pipe(self, documents, *, style):
         self.styles.append(style)
@@ -101,11 +101,12 @@ def test_pipe_is_lazy_batched_and_in_order():
 
 
 def test_a_saved_pipeline_keeps_its_settings(tmp_path):
-    pipeline(model="en-fast", style="en_litbank", prefix="e", singletons=True).to_disk(tmp_path)
+    settings = {"style": "en_litbank", "prefix": "e", "singletons": True, "threads": 2}
+    pipeline(model="en-fast", **settings).to_disk(tmp_path)
     nlp = spacy.load(tmp_path)
     assert chains(nlp(TEXT))["e_3"] == ["Babbage"]
     resolver = nlp.get_pipe("entcoref").resolver
-    assert (resolver.model, resolver.styles) == ("en-fast", ["en_litbank"])
+    assert (resolver.model, resolver.styles, resolver.threads) == ("en-fast", ["en_litbank"], 2)
 
 
 def test_a_second_run_replaces_its_own_groups_only():

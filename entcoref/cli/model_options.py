@@ -3,8 +3,9 @@
 import argparse
 import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
+
+from entcoref.runtime.threads import checked_threads, thread_limit
 
 if TYPE_CHECKING:
     from entcoref.discourse.cast import Cast
@@ -17,18 +18,28 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", default="en", help="a bundled name (default: en), a folder or a Hub id")
     add("--style", metavar="CORPUS", help="follow this training corpus's conventions")
-    add(
-        "--precision",
-        default="auto",
-        choices=("auto", "f32", "bf16", "int8"),
-        help="of the encoder",
-    )
+    add_machine_options(parser)
     add("--slots", type=int, metavar="N", help="how many entities the memory holds")
     add(
         "--link-threshold",
         type=float,
         metavar="P",
         help="link only with this probability or more: higher is more precise",
+    )
+
+
+def add_machine_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--precision",
+        default="auto",
+        choices=("auto", "f32", "bf16", "int8"),
+        help="of the encoder",
+    )
+    parser.add_argument(
+        "--threads",
+        type=int,
+        metavar="N",
+        help="the most cores to use (default: OMP_NUM_THREADS, or all that a quota allows)",
     )
 
 
@@ -45,21 +56,25 @@ def load_cast(arguments: argparse.Namespace) -> "Cast | None":
 
 
 def load_resolver(arguments: argparse.Namespace) -> "Resolver":
-    from entcoref.inference.resolver import load
-
-    keep_compilations()
     decoding = {
         name: value for name in _DECODING if (value := getattr(arguments, name)) is not None
     }
-    return load(arguments.model, precision=arguments.precision, **decoding)
+    return open_model(arguments.model, arguments, **decoding)
+
+
+def open_model(name: str, arguments: argparse.Namespace, **decoding: float) -> "Resolver":
+    """Load a model as `add_machine_options` were set."""
+    threads = checked_threads(arguments.threads)
+    if "numpy" not in sys.modules:  # at its import, its BLAS starts a thread for every core
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", str(thread_limit(threads)))
+    from entcoref.inference.resolver import load
+
+    keep_compilations()
+    return load(name, precision=arguments.precision, threads=threads, **decoding)
 
 
 def keep_compilations() -> None:
-    """Turn on JAX's persistent cache. The setting is global, so only our own commands do this."""
-    import jax
+    """Turn on JAX's persistent cache. A command's `--help` must not wait for JAX's import."""
+    from entcoref.runtime import backend
 
-    if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
-        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        folder = home / "entcoref/jax" / sys.implementation.cache_tag  # Pythons compress unalike
-        jax.config.update("jax_compilation_cache_dir", str(folder))
-    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    backend.keep_compilations()

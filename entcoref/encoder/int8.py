@@ -8,47 +8,53 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import jax
 import numpy as np
 
 from entcoref.encoder.modeling import Embeddings, Weights
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.quantising import quantised
 from entcoref.encoder.windows import Rows
-from entcoref.errors import ModelError
-from entcoref.files import cache_folder, try_caching
+from entcoref.files import cache_folder
+from entcoref.runtime import caches
 
-GRAPH_VERSION = 2  # of the cached files: raise it with any change to the graph or its numbers
+GRAPH_VERSION = 3  # of the cached files: raise it with any change to the graph or its numbers
 SAMPLE, COMMON = 128, 5000  # subwords that set the smoothing, drawn from the vocabulary's first
 
 
-def is_available() -> bool:
-    return jax.default_backend() == "cpu" and all(map(find_spec, ("onnx", "onnxruntime")))
+def is_available(platform: str) -> bool:
+    return platform == "cpu" and all(map(find_spec, ("onnx", "onnxruntime")))
 
 
 class Int8Encoder:
-    """`layers` gives each layer's merged weights, and is not called if their graph is cached."""
+    """Runs on `threads` cores.
+
+    `layers` gives each layer's merged weights, and is not called if their graph is cached.
+    """
 
     def __init__(
-        self, pretrained: Pretrained, layers: Callable[[], Iterable[Weights]], fingerprint: str
+        self,
+        pretrained: Pretrained,
+        layers: Callable[[], Iterable[Weights]],
+        fingerprint: str,
+        threads: int,
     ) -> None:
         self._pretrained, self._embeddings = pretrained, pretrained.embeddings(mapped=True)
-        self._starting = threading.Lock()
-        self._sessions: dict[int, Any] = {}  # by their number of threads
+        self._threads, self._starting = threads, threading.Lock()
         path = self._cached(fingerprint)
-        self._source: str | bytes = str(path)
-        if not (path and os.path.exists(path)):
+        self._source: Path | bytes
+        if path and caches.is_whole(path):
+            self._source = path
+        else:
             graph = self._graph(layers())
-            if not (path and try_caching(path, graph)):
-                self._source = graph
-        self._sessions[_cores()] = _session(self._source, _cores())
+            self._source = path if path and caches.keep(path, graph) else graph
+        self._sessions = {threads: _session(self._source, threads)}
 
     def __call__(self, rows: Rows, marks: np.ndarray, crowded: bool = False) -> np.ndarray:
         """Each window is read alone, so that its states are the same bits in any company.
 
         When `crowded`, another call runs beside this one, and each does better to leave it a core.
         """
-        session = self._session(max(_cores() - crowded, 1))
+        session = self._session(max(self._threads - crowded, 1))
         states, tables = np.zeros_like(marks), self._embeddings
         for segment in np.unique(rows.segment[rows.segment > 0]):
             at = rows.segment == segment
@@ -60,16 +66,19 @@ class Int8Encoder:
     def _session(self, threads: int) -> Any:
         with self._starting:
             if threads not in self._sessions:
-                if isinstance(self._source, str) and not os.path.exists(self._source):
-                    return next(iter(self._sessions.values()))  # the cache has been deleted
+                if isinstance(self._source, Path) and not self._source.exists():
+                    return self._sessions[self._threads]  # the cache has been deleted
                 self._sessions[threads] = _session(self._source, threads)
             return self._sessions[threads]
 
     def _cached(self, fingerprint: str) -> Path | None:
-        if self._pretrained.file is None:
+        """No file's time is in the key, since building or copying an image changes those."""
+        config, file = self._pretrained.config, self._pretrained.file
+        if file is None:
             return None
-        file = self._pretrained.file.stat()
-        key = GRAPH_VERSION, self._pretrained.config, file.st_size, file.st_mtime, fingerprint
+        # On the Hub, the commit in `config` settles the weights. In a folder they may be replaced.
+        content = caches.checksum(file, file.stat().st_size) if Path(config.name).is_dir() else None
+        key = GRAPH_VERSION, config, self._pretrained.geometry, content, fingerprint
         return cache_folder() / f"int8/{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.onnx"
 
     def _graph(self, layers: Iterable[Weights]) -> bytes:
@@ -87,11 +96,7 @@ class Int8Encoder:
         return encoder_graph(drawn, quantised(layers, sample, geometry), frozen, geometry)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _session(graph: str | bytes, threads: int) -> Any:
+def _session(graph: Path | bytes, threads: int) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports its use to its makers
     import onnxruntime
 
@@ -102,9 +107,4 @@ def _session(graph: str | bytes, threads: int) -> Any:
     options.enable_mem_pattern = False  # it would keep a plan for each length
     # The graph is fused already. The runtime would fuse its norms into one six times as slow.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    try:
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # the runtime's errors have no common class
-        if isinstance(graph, bytes):
-            raise
-        raise ModelError(f"{graph} cannot be read ({error}); delete it") from None
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -1,6 +1,7 @@
 """Running the encoder when nothing in it is being trained."""
 
 import hashlib
+import io
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Rows
 from entcoref.errors import ConfigError
 from entcoref.files import replacing
+from entcoref.runtime import caches
 from entcoref.settings import suggest
 
 PRECISIONS = ("auto", "f32", "bf16", "int8")
@@ -107,15 +109,15 @@ class CachedLayers:
 
     def _recall(self, window: Rows) -> np.ndarray | None:
         if self._folder:
-            path = self._folder / f"{self._key(window)}.npy"
-            return np.load(path) if path.exists() else None
+            stored = caches.recall(self._folder / f"{self._key(window)}.npy")
+            return None if stored is None else np.load(io.BytesIO(stored))
         return self._states.get(self._key(window))
 
     def _store(self, window: Rows, states: np.ndarray) -> np.ndarray:
         if self._folder:
-            path = self._folder / f"{self._key(window)}.npy"
-            with replacing(path) as scratch, scratch.open("wb") as file:
-                np.save(file, states)
+            np.save(content := io.BytesIO(), states)
+            with replacing(self._folder / f"{self._key(window)}.npy") as scratch:
+                scratch.write_bytes(caches.sealed(content.getvalue()))
         elif states.nbytes <= self._capacity:
             self._states[self._key(window)] = states
             self._capacity -= states.nbytes

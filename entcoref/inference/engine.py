@@ -41,6 +41,8 @@ from entcoref.representation.annotation import joined, placed
 from entcoref.representation.arrays import Floats, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
 from entcoref.representation.words import Words
+from entcoref.runtime.backend import start_jax
+from entcoref.runtime.threads import available_cores, thread_limit
 
 SHORT = 64  # mentions. A text that begins with no more is worth a compilation of its own
 
@@ -83,8 +85,10 @@ class _Weights(NamedTuple):
 class Engine:
     """Reads windows in `lanes`: a lane is one document's place in a batch of states."""
 
-    def __init__(self, model: Model, precision: str, frozen: Frozen | None = None) -> None:
-        self.model, self._precision, self._given = model, precision, frozen
+    def __init__(
+        self, model: Model, precision: str, frozen: Frozen | None = None, threads: int | None = None
+    ) -> None:
+        self.model, self._precision, self._given, self._threads = model, precision, frozen, threads
         for key in "discourse", "doubtful_threshold":
             if getattr(model.config.decoding, key) and not model.network.linker.takes_priors:
                 raise ConfigError(f"decoding.{key} needs entity-gru or entity-mean")
@@ -100,7 +104,23 @@ class Engine:
             self._weights = self._weights or self._start()
             return self._weights
 
+    @cached_property
+    def platform(self) -> str:
+        """`cpu`, `gpu` or `tpu`. To find out, JAX is started."""
+        start_jax(self._threads)
+        return jax.default_backend()
+
+    @cached_property
+    def _overlaps(self) -> bool:
+        """Whether Python goes on while the encoder and JAX compute.
+
+        On a CPU, each would add its threads to the others'. So they take turns wherever our limit
+        on threads is lower than the one that the system enforces.
+        """
+        return self.platform != "cpu" or thread_limit(self._threads) == available_cores()
+
     def _start(self) -> "_Weights":
+        in_8_bits = self.precision == "int8"  # first, since that starts JAX within the limit
         pretrained, network = self.model.pretrained, jax.device_put(self.model.network)
         config = pretrained.config
         first = config.layers - config.trained_layers
@@ -112,8 +132,9 @@ class Engine:
                     layer = _merge(layer, network.adapter.stacked(), index - first, precision)
                 yield layer
 
-        if self.precision == "int8":
-            whole = Int8Encoder(pretrained, lambda: layers(0, "f32"), self.model.fingerprint)
+        if in_8_bits:
+            fingerprint, threads = self.model.fingerprint, thread_limit(self._threads)
+            whole = Int8Encoder(pretrained, lambda: layers(0, "f32"), fingerprint, threads)
             return _Weights(None, [], network, whole)
         frozen = self._given or FrozenLayers(pretrained, self.precision)
         return _Weights(frozen, list(layers(first, self.precision)), network)
@@ -121,10 +142,10 @@ class Engine:
     @cached_property
     def precision(self) -> str:
         """`auto` is int8 only for the bundled models that are known to lose little by it."""
-        known = MODELS.get(self.model.source or "")
+        known, possible = MODELS.get(self.model.source or ""), int8.is_available(self.platform)
         if self._precision == "auto" and known and known.int8 and not self._given:
-            return "int8" if int8.is_available() else choose_precision("auto")
-        if self._precision == "int8" and not int8.is_available():
+            return "int8" if possible else choose_precision("auto")
+        if self._precision == "int8" and not possible:
             raise ConfigError("int8 is for a CPU, and needs the packages onnx and onnxruntime")
         return choose_precision(self._precision)
 
@@ -145,7 +166,7 @@ class Engine:
     def _guided_memories(self) -> Memories:
         """A guide waits for each few mentions of one text, and a CPU answers such calls soonest."""
         linker, host = self.weights.network.linker, None
-        if jax.default_backend() != "cpu":
+        if self.platform != "cpu":
             with suppress(RuntimeError):  # JAX_PLATFORMS may leave it out
                 host = jax.local_devices(backend="cpu")[0]
         return Memories(linker, self._name, self._decodings[True], host)
@@ -172,17 +193,26 @@ class Engine:
 
     def _encode(self, laid: Sequence[tuple[Window, Place, int]], count: int) -> list[Encoded]:
         limit = self.model.config.encoder.window
+        weights = self.weights
         length = padded_length(max(place.offset + each.length for each, place, _ in laid), limit)
-        rows, weights = lay_out(laid, count, length), self.weights
-        if weights.int8:
+        rows = lay_out(laid, count, length)
+        if weights.int8 and self._overlaps:
             crowded = bool(self._latest and not self._latest.done())
             self._latest = batch = self._workers.submit(self._in_8_bits, rows, crowded)
         else:
-            assert weights.frozen
-            rows, batch = jax.device_put(rows), Future()
-            states = self.adapt(weights.frozen(rows), rows)
-            batch.set_result(_read_words(self._network, states, rows, limit))
+            batch = Future()
+            read = self._in_8_bits(rows, False) if weights.int8 else self._in_jax(rows)
+            batch.set_result(self._in_turn(read))
         return [Encoded(window, place, batch) for window, place, _ in laid]
+
+    def _in_turn(self, arrays: PyTree) -> PyTree:
+        return arrays if self._overlaps else jax.block_until_ready(arrays)
+
+    def _in_jax(self, rows: Rows) -> tuple[Words, Array]:
+        frozen, rows = self.weights.frozen, jax.device_put(rows)
+        assert frozen
+        states = self.adapt(frozen(rows), rows)
+        return _read_words(self._network, states, rows, self.model.config.encoder.window)
 
     def _in_8_bits(self, rows: Rows, crowded: bool) -> tuple[Words, Array]:
         config, encoder = self.model.config.encoder, self.weights.int8
@@ -232,8 +262,8 @@ class Engine:
         short = short and size <= min(SHORT, jax.tree.leaves(state)[0].shape[1])
         short = short and busy[0][0].window.first_word == 0
         words, _ = busy[0][0].batch.result()
-        after, *result = _decide(
-            self._network, None if short else state, words, rows, spans, decoding
+        after, *result = self._in_turn(
+            _decide(self._network, None if short else state, words, rows, spans, decoding)
         )
 
         def collect() -> Iterator[Found | None]:

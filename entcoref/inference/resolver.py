@@ -7,8 +7,6 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-import jax
-
 from entcoref import pretrained
 from entcoref.config import DecodingConfig
 from entcoref.discourse.cast import Cast, cast_of
@@ -24,6 +22,7 @@ from entcoref.inference.state import SavedState, read_state
 from entcoref.inference.stream import Stream
 from entcoref.inference.warming import warm_up
 from entcoref.model.storage import load_model
+from entcoref.runtime.threads import checked_threads
 from entcoref.settings import fill, suggest
 
 ACCELERATOR_LANES = 64
@@ -33,22 +32,31 @@ Rows = Iterable[Mapping[str, Any]] | Cast
 
 
 def load(
-    model: str | os.PathLike[str] = "en", *, precision: str = "auto", **decoding: Any
+    model: str | os.PathLike[str] = "en",
+    *,
+    precision: str = "auto",
+    threads: int | None = None,
+    **decoding: Any,
 ) -> "Resolver":
     """Open a bundled model, a model's folder or a model on the Hub.
 
+    `threads` is the most cores to use. The default heeds `OMP_NUM_THREADS`, the affinity mask and
+    a container's quota, in the process that resolves the first text.
     `decoding` overrides keys of the model's `[decoding]` table, such as `slots`.
     """
     if precision not in PRECISIONS:
         raise ConfigError(
             f"precision cannot be {precision!r}; {suggest(str(precision), PRECISIONS)}"
         )
+    threads = checked_threads(threads)
     opened = load_model(model)
     chosen = fill(DecodingConfig, asdict(opened.config.decoding) | decoding)
     opened = replace(opened, config=replace(opened.config, decoding=chosen))
-    resolver = Resolver(Engine(opened, precision))
+    resolver = Resolver(Engine(opened, precision, threads=threads))
     changes = tuple((key, getattr(chosen, key)) for key in sorted(decoding))
-    resolver._reference = _Reference(str(opened.source), opened.fingerprint, precision, changes)
+    resolver._reference = _Reference(
+        str(opened.source), opened.fingerprint, precision, changes, threads
+    )
     return resolver
 
 
@@ -59,12 +67,16 @@ class _Reference(NamedTuple):
     fingerprint: str
     precision: str
     decoding: tuple[tuple[str, float], ...]
+    threads: int | None = None
 
 
 @lru_cache(maxsize=2)  # a pool sends the resolver again with each task
 def _reopened(reference: _Reference) -> Engine:
     engine = load(
-        reference.model, precision=reference.precision, **dict(reference.decoding)
+        reference.model,
+        precision=reference.precision,
+        threads=reference.threads,
+        **dict(reference.decoding),
     )._engine
     if not engine.model.fingerprint.startswith(reference.fingerprint):
         raise ModelError(f"{reference.model} has changed since this resolver was loaded from it")
@@ -135,7 +147,7 @@ class Resolver:
         if not (progress is None or callable(progress)):
             raise ConfigError(f"progress must be a function, not {progress!r}")
         refuse_if_forked()
-        lanes = self._lanes or (1 if jax.default_backend() == "cpu" else ACCELERATOR_LANES)
+        lanes = self._lanes or (1 if self._engine.platform == "cpu" else ACCELERATOR_LANES)
         model = self._engine.model
         model.config.scheme_index(style)  # a mistake is told now, and not at the first text
         check = LanguageCheck(model.config.language, model.config.languages)

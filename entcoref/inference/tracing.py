@@ -7,7 +7,6 @@ than all that is left. So a bundled model's traces are kept beside that cache, a
 import hashlib
 import inspect
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, wraps
 from pathlib import Path
@@ -20,11 +19,11 @@ from jaxtyping import Array, PyTree, PyTreeDef
 
 from entcoref.architectures.base import Decision
 from entcoref.architectures.entity_ranking.memory import Kept, Memory, Slot
-from entcoref.errors import ModelError
-from entcoref.files import try_caching
 from entcoref.representation.mentions import Mentions, Traits
 from entcoref.representation.names import Name
 from entcoref.representation.words import Words
+from entcoref.runtime import caches
+from entcoref.runtime.backend import compilations_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T", bound=type)
@@ -68,7 +67,7 @@ def trace_kept(*static: str) -> Callable[[F], F]:
     def decorate(function: Any) -> Any:
         @wraps(function)
         def replay(*arguments: Any) -> Any:
-            name, folder = arguments[0].func.name, _folder()
+            name, folder = arguments[0].func.name, compilations_folder()
             if not (name and folder):
                 return function(*arguments)
             traced = inspect.signature(function).bind(*arguments).arguments
@@ -76,7 +75,7 @@ def trace_kept(*static: str) -> Callable[[F], F]:
             arrays, outline = jax.tree.flatten(traced)
             shapes = [(path, jax.typeof(a)) for path, a in jax.tree.leaves_with_path(traced)]
             key = repr((_code(), _platform(), function.__name__, name, fixed, shapes))
-            path = Path(folder, f"trace-{hashlib.sha256(key.encode()).hexdigest()[:32]}")
+            path = folder / f"trace-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
 
             def flat(*arrays: Array) -> Any:
                 return function(**jax.tree.unflatten(outline, arrays), **fixed)
@@ -88,13 +87,6 @@ def trace_kept(*static: str) -> Callable[[F], F]:
     return decorate
 
 
-def _folder() -> str | None:
-    """That of JAX's cache, if it is on, and on this machine."""
-    config: Any = jax.config
-    folder = config.jax_enable_compilation_cache and config.jax_compilation_cache_dir
-    return folder if folder and "://" not in folder else None
-
-
 def _platform() -> str:
     """What is being traced for, under `jax.default_device` too."""
     config: Any = jax.config
@@ -104,16 +96,14 @@ def _platform() -> str:
 
 
 def _trace(path: Path, function: Callable[..., Any], arrays: Sequence[Array]) -> Any:
-    with suppress(OSError):
-        stored = bytearray(path.read_bytes())
-        try:
-            return jax.export.deserialize(stored)
-        except Exception as error:  # the library raises no narrower class
-            raise ModelError(f"{path} cannot be read ({error}); delete it") from None
-    shapes = (jax.ShapeDtypeStruct(each.shape, each.dtype) for each in arrays)
-    stored = jax.export.export(jax.jit(function), platforms=[_platform()])(*shapes).serialize()
-    try_caching(path, bytes(stored))
-    return jax.export.deserialize(stored)  # so that the next process finds its compilation
+    """A new trace is deserialized too, so that the next process finds its compilation."""
+    stored = caches.recall(path)
+    if stored is None:
+        shapes = (jax.ShapeDtypeStruct(each.shape, each.dtype) for each in arrays)
+        exported = jax.export.export(jax.jit(function), platforms=[_platform()])(*shapes)
+        stored = bytes(exported.serialize())
+        caches.keep(path, stored)
+    return jax.export.deserialize(bytearray(stored))
 
 
 @cache

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,8 @@ import pytest
 import entcoref
 from entcoref.encoder import int8, quantising
 from entcoref.encoder.windows import Place, Windower, lay_out
-from entcoref.errors import ConfigError, ModelError
+from entcoref.errors import ConfigError
+from entcoref.inference import engine
 from entcoref.inference.engine import Encoded, Engine
 
 pytest.importorskip("onnx")
@@ -22,6 +24,12 @@ TEXT = "The ferryman counted his coins twice. His sister, who kept the inn, watc
 @pytest.fixture(scope="module")
 def small(model_folder):
     return entcoref.load(model_folder, precision="int8")
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr(engine, "thread_limit", lambda _: 2)
+    monkeypatch.setattr(engine, "available_cores", lambda: 2)
 
 
 def window_of(model, text):
@@ -68,8 +76,7 @@ def test_a_window_has_the_same_bits_in_any_company(small):
     assert np.array_equal(alone[0, : one.length], shared[0, 20 : 20 + one.length])
 
 
-def test_a_window_has_the_same_bits_on_any_number_of_threads(bundled, monkeypatch):
-    monkeypatch.setattr(int8, "_cores", lambda: 2)
+def test_a_window_has_the_same_bits_on_any_number_of_threads(bundled, two_cores):
     model = bundled("en-fast")._engine.model
     encoder, window = Engine(model, "int8").weights.int8, window_of(model, f"{TEXT} " * 9)
     rows = lay_out([(window, Place(0, 0), 0)], 1, window.length)
@@ -78,9 +85,8 @@ def test_a_window_has_the_same_bits_on_any_number_of_threads(bundled, monkeypatc
     assert set(encoder._sessions) == {1, 2}
 
 
-def test_the_cache_may_be_deleted_while_it_runs(bundled, tmp_path, monkeypatch):
+def test_the_cache_may_be_deleted_while_it_runs(bundled, two_cores, tmp_path, monkeypatch):
     monkeypatch.setenv("ENTCOREF_CACHE", str(tmp_path))
-    monkeypatch.setattr(int8, "_cores", lambda: 2)
     resolver = entcoref.Resolver(Engine(bundled("en-fast")._engine.model, "int8"))
     first = resolver(TEXT)
     shutil.rmtree(tmp_path / "int8")
@@ -109,6 +115,7 @@ def test_an_abandoned_pipe_leaves_no_work_behind(small, monkeypatch):
     begun, encode = [], small._engine.encode
     monkeypatch.setattr(small._engine, "encode", lambda *a: begun.extend(r := encode(*a)) or r)
     held = threading.Event()
+    monkeypatch.setattr(small._engine, "_overlaps", True)
     monkeypatch.setattr(small._engine, "_in_8_bits", lambda *_: held.wait())
     monkeypatch.setattr(Encoded, "scores", lambda _: 1 / 0)
     try:
@@ -133,7 +140,7 @@ def test_without_the_runtime_auto_uses_jax_and_int8_is_refused(bundled, monkeypa
         _ = Engine(model, "int8").weights
 
 
-def test_the_graph_is_kept_and_a_damaged_one_is_named(bundled, tmp_path, monkeypatch):
+def test_the_graph_is_kept_and_a_damaged_one_is_made_again(bundled, tmp_path, monkeypatch):
     monkeypatch.setenv("ENTCOREF_CACHE", str(tmp_path))
     model = bundled("en-fast")._engine.model
     first = entcoref.Resolver(Engine(model, "int8"))(TEXT)
@@ -141,11 +148,29 @@ def test_the_graph_is_kept_and_a_damaged_one_is_named(bundled, tmp_path, monkeyp
     with monkeypatch.context() as patch:
         patch.delattr(int8.Int8Encoder, "_graph")
         assert entcoref.Resolver(Engine(model, "int8"))(TEXT).entities == first.entities
-    kept.write_bytes(kept.read_bytes()[:1000])
-    with pytest.raises(ModelError, match=f"{kept.name} cannot be read"):
-        _ = Engine(model, "int8").weights
+    whole = kept.read_bytes()
+    for damaged in whole[:1000], whole[:3_000_000] + bytes(4096) + whole[3_004_096:]:
+        kept.write_bytes(damaged)
+        assert entcoref.Resolver(Engine(model, "int8"))(TEXT).entities == first.entities
+        assert kept.read_bytes() == whole
     monkeypatch.setenv("ENTCOREF_CACHE", str(kept))  # where no folder can be made
     assert entcoref.Resolver(Engine(model, "int8"))(TEXT).entities == first.entities
+
+
+def test_an_encoder_in_a_folder_is_known_by_its_bytes_and_not_its_time(
+    small, tmp_path, monkeypatch
+):
+    file, encoder = tmp_path / "model.safetensors", small._engine.weights.int8
+    config = replace(encoder._pretrained.config, name=str(tmp_path))
+    monkeypatch.setattr(
+        encoder, "_pretrained", replace(encoder._pretrained, config=config, file=file)
+    )
+    paths = []
+    for content, time in (b"weights", 1000.25), (b"weights", 0), (b"Weights", 0):
+        file.write_bytes(content)
+        os.utime(file, (time, time))
+        paths.append(encoder._cached("fingerprint"))
+    assert paths[0] == paths[1] != paths[2]
 
 
 def test_the_runtimes_telemetry_is_off_before_it_is_imported():

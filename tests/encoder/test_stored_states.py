@@ -19,6 +19,10 @@ def test_stored_states_are_the_encoders_and_are_computed_once(tmp_path, monkeypa
     wanted = np.asarray(FrozenLayers(pretrained, "f32")(rows))
     np.testing.assert_allclose(first[rows.segment > 0], wanted[rows.segment > 0], atol=0.02)
 
+    for path in tmp_path.iterdir():
+        path.write_bytes(path.read_bytes()[:200] + bytes(50) + path.read_bytes()[250:])
+    np.testing.assert_array_equal(CachedLayers(pretrained, 0, tmp_path)(rows), first)
+
     monkeypatch.setattr(running, "FrozenLayers", None)
     later = CachedLayers(pretrained, 0, tmp_path)(lay_out([(other, Place(0, 0), 0)], 1, 32))
     np.testing.assert_array_equal(later[0, : other.length], first[0, 16 : 16 + other.length])

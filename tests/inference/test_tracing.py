@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import entcoref
-from entcoref.errors import ModelError
 from entcoref.inference import tracing
 from entcoref.inference.tracing import flattened, trace_kept
 
@@ -60,12 +59,14 @@ def test_a_folder_that_cannot_be_made_does_no_harm(folder):
     assert as_a_new_process() == as_a_new_process() == ([12, 12], True)
 
 
-def test_a_damaged_trace_is_named(folder):
+def test_a_damaged_trace_is_made_again(folder):
     as_a_new_process()
     (kept,) = folder.iterdir()
-    kept.write_bytes(kept.read_bytes()[:100])
-    with pytest.raises(ModelError, match=f"{kept.name} cannot be read"):
-        as_a_new_process()
+    whole = kept.read_bytes()
+    for damaged in whole[:100], whole[:-200] + bytes(100) + whole[-100:]:
+        kept.write_bytes(damaged)
+        assert as_a_new_process() == ([12, 12], True)
+        assert as_a_new_process() == ([12, 12], False)
 
 
 @pytest.mark.slow
