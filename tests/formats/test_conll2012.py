@@ -114,3 +114,9 @@ def test_the_labels_of_gum_give_types(chains):
 def test_words_in_a_column_that_we_do_not_know_get_a_warning():
     with pytest.warns(EntcorefWarning, match="f:2: every word is blank"):
         list(parse(framed("d 0 Ada _ _ (1)", "d 1 ran _ _ -"), "conll2012", "f"))
+
+
+def test_a_named_entitys_tag_is_no_speaker():
+    rows = framed("d 0 0 Wien - - - - - (LOC*) - (1)", "", "d 0 0 Ja - - - - - Ada - -")
+    (document,) = parse(rows, "conll2012")
+    assert [each.speaker for each in document.sentences] == [None, "Ada"]

@@ -12,6 +12,7 @@ from entcoref.formats.source import Origin, Source, quote
 NO_VALUE = ("-", "_", "", "*")
 
 _WORD, _SPEAKER, _FULL = 3, 9, 12  # in OntoNotes: two columns, and the fewest that a row has
+_TAG = re.compile(r"\([A-Z]+\*?\)?|\*\)?")  # some corpora keep named entities in that column
 _BEGIN = re.compile(r"#\s*begin document")
 _END = re.compile(r"#\s*end document")
 _PART = re.compile(r";\s*part\s+([0-9]{1,9})$")
@@ -99,7 +100,7 @@ def _document(lines: list[str], first: int, origin: Origin) -> Document:
             if not rows or (rows[-1] < at - 1 and not all(map(str.strip, lines[rows[-1] : at]))):
                 sentences.append([])
                 speaker = cells[_SPEAKER] if len(cells) >= _FULL and not numbered else ""
-                speakers.append(None if speaker in NO_VALUE else speaker)
+                speakers.append(None if speaker in NO_VALUE or _TAG.fullmatch(speaker) else speaker)
             sentences[-1].append(_word(cells, numbered, first + at, origin))
             if cells[-1] not in NO_VALUE:
                 marks.append((cells[-1], len(rows), first + at))
