@@ -54,7 +54,7 @@ def reader_version() -> str:
         *package.glob("corpora/*.py"),
         *package.glob("formats/**/*.py"),
         # JSON gives raw text, which is cut into words as it is read.
-        *package.glob("segmentation/*.py"),
+        *package.glob("segmentation/**/*.py"),
         *package.glob("lexicon/*.*"),
     ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(code))).hexdigest()

@@ -1,13 +1,14 @@
 import re
 from pathlib import Path
 
+_FILE = Path(__file__).parent / "layouts.txt"
 _WRITER = re.compile(r"\{([^{}]*)\}")
 
 
-def layouts():
+def layouts(path=_FILE):
     """Each text of layouts.txt by its name, with where each *I* starts and whose it is."""
     found = {}
-    for block in (Path(__file__).parent / "layouts.txt").read_text("utf-8").split("\n=== ")[1:]:
+    for block in Path(path).read_text("utf-8").split("\n=== ")[1:]:
         name, _, marked = block.partition("\n")
         writers = {
             len(_WRITER.sub("", marked[: each.start()])) - 1: each[1]

@@ -175,3 +175,21 @@ def test_any_text_is_read_alike_in_any_chunks_and_its_parts_lie_in_order(text, s
     for each in whole:
         assert each.text == text[each.words[0].start : each.words[-1].end]
         assert all(text[label.start : label.end].strip() for label in each.labels)
+
+
+def test_a_narrator_may_label_their_own_turn():
+    text = "I read it again.\n\nKofi: I am late.\nMe: I know."
+    assert [key for key, _ in authors(text, [0, text.index("I am"), text.index("I know")])] == [
+        "",
+        "kofi",
+        "",
+    ]
+
+
+def test_a_stored_mention_of_a_time_keeps_its_words():
+    text = "[10:32] Ilse: I paid."
+    mentions = [{"start": 1, "end": 6}]
+    (entity,) = Document.from_dict(
+        {"text": text, "entities": [{"id": 0, "mentions": mentions}]}
+    ).entities
+    assert [(each.text, len(each.words)) for each in entity.mentions] == [("10:32", 1)]

@@ -33,6 +33,7 @@ class Context:
     narrator_speaks: bool = False  # whether they have said *I*
     shape: str = ""  # of the last turn's head
     heads: list[tuple[str, str]] = field(default_factory=list)  # the latest, as shapes and keys
+    examiner: str = "q"  # who asks what `Q.` labels
     tight: bool = False  # whether no blank line parted the last two turns
     addresses: dict[str, str] = field(
         default_factory=dict

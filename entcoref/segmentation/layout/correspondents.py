@@ -14,6 +14,7 @@ MOST_KNOWN = 256  # names and addresses whose person is remembered
 ADDRESS = re.compile(r"\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _ITEM = re.compile(r"""(?:"[^"]{0,120}"|<[^<>,;]*>|\([^()]*\)|[^,;])+""")
 _AFTER_NAME = re.compile(r"[<\[(/@]| on behalf of | via ")
+_COMMENT = re.compile(r"\(([^()@]+)\)")
 _IN_TWO_PARTS = re.compile(r"([a-z]{2,})[._](?:[a-z][._])?([a-z']{2,})@")
 
 
@@ -67,6 +68,8 @@ def _correspondent(text: str, at: int) -> Correspondent:
     if cut := _AFTER_NAME.search(text, 0, end):
         end = cut.start()
     start, end = trimmed(text, 0, end)
+    if not text[start:end].strip() and (comment := _COMMENT.search(text)):  # a@example.org (Ada)
+        start, end = comment.span(1)
     name = text[start:end]
     if any(map(str.isalpha, name)) and len(name.split()) <= MOST_WORDS + 1 and ":" not in name:
         labels.append(Label(at + start, at + end, "", spoken(name)))
@@ -76,4 +79,4 @@ def _correspondent(text: str, at: int) -> Correspondent:
         if parts := _IN_TWO_PARTS.match(address[0].lower()):
             aliases.append(" ".join(parts.groups()))
         aliases.append(address[0].lower())
-    return Correspondent(labels, aliases)
+    return Correspondent(sorted(labels), aliases)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from entcoref.lexicon import listed, word_lists
 from entcoref.segmentation.layout.lines import Line, Lines
-from entcoref.segmentation.layout.senders import is_sender, trimmed
+from entcoref.segmentation.layout.senders import is_phrase, is_sender, trimmed
 from entcoref.segmentation.layout.stamps import stamps_in
 
 Span = tuple[int, int]
@@ -48,7 +48,7 @@ def _shapes() -> dict[str, tuple[Evidence, re.Pattern[str]]]:
     to, sender = ("|".join(sorted(listed(key))) for key in ("to_words", "from_fields"))
     name = r"(?P<name>[^\0:：\t<>\[\]()*]{1,48}?|\+?[\d ()-]{7,20})"
     aside = r"(?:\s*[(\[][^()\[\]\0]{1,60}[)\]])*"
-    who = rf"\*{{0,2}}{name}(?:\s+(?:{to})\s+(?P<to>[^\0:(]{{1,48}}?))?\*{{0,2}}{aside}"
+    who = rf"\*{{0,2}}{name}(?:{aside}\s+(?:{to})\s+(?P<to>[^\0:(]{{1,48}}?))?\*{{0,2}}{aside}"
     stamp, gap = r"\0++", r"[\s,|·•—–-]*+"
     colon = r"\*{0,2}\s?(?::\*{0,2}(?:\s+|$)|：\s*)"
     nick = r"(?P<shut><)[@+%~& ]?(?P<name>[^\s<>/@:]{1,32})>:?\s+(?=\S)"
@@ -116,6 +116,9 @@ def _in_line(line: Line) -> Head | None:
         name, alone = found["name"].strip(), found.end() >= len(line.text)
         if not is_sender(name, loosely=evidence == Evidence.STATED, as_nick=shape[-1] == ">"):
             continue
+        is_clock = len(inside) == 1 and inside[0].end - inside[0].start <= len("10:30")
+        if is_clock and shape[-1] != ">" and is_phrase(name):  # as in an agenda
+            evidence = min(evidence, Evidence.PAIRED)
         if not _is_set_off(shape, name, found, text, alone and line.is_whole):
             continue
         start, end = trimmed(text, *found.span("name"))

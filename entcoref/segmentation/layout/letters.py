@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from entcoref.lexicon import listed
+from entcoref.lexicon.titles import TITLES
 from entcoref.segmentation.layout.context import Context, Frame
 from entcoref.segmentation.layout.lines import Line, Lines
 from entcoref.segmentation.layout.mail import begins_message
@@ -21,6 +22,7 @@ _SIGNED = re.compile(
 )
 _CLOSING = re.compile(r"(?P<words>[^\W\d][^,.!]{0,40}?)\s?(?:[,.!]+\s*|$)(?P<name>.*)")
 _POSTSCRIPT = re.compile(r"\(?P\.? ?P?\.? ?S\b", re.IGNORECASE)
+_AFTER_SIGNATURE = re.compile(rf"{_POSTSCRIPT.pattern}|sent (?:from|via|with) ", re.IGNORECASE)
 
 
 class _Greeting(NamedTuple):
@@ -82,7 +84,7 @@ def read_signature(context: Context, lines: Lines, line: Line, markup: Markup) -
     if frame.signed and not is_own:
         return None
     is_last = not below or below.depth != line.depth or begins_message(lines, below)
-    is_last = is_last or bool(below and _POSTSCRIPT.match(below.text))
+    is_last = is_last or bool(below and _AFTER_SIGNATURE.match(below.text))
     if not is_own:
         runs_on = passage.kind != "message" and before and not before.is_finished
         if not closes and (runs_on or is_phrase(name.name)):
@@ -117,16 +119,22 @@ def _letter_ends(context: Context, lines: Lines, line: Line, greeting: _Greeting
     before = context.prose
     words = _WORDS.findall(before.text.lower()) if before and before.text.endswith(":") else []
     is_announced = len(words) > 2 and not listed("letters_read").isdisjoint(words[-8:])
-    is_greeted = bool(greeting and greeting.is_worded and (greeting.stands_alone or greeting.name))
+    is_alone = bool(greeting and greeting.stands_alone and line.text[-1] in ",:")
+    is_worded = bool(greeting and greeting.is_worded)
+    is_greeted = bool(
+        greeting and (is_alone or (is_worded and (greeting.stands_alone or greeting.name)))
+    )
     if not (is_greeted or (is_announced and line.text[0].isalpha())):
         return ""
     for below in lines.following(line):
-        if (found := _signature(lines, below)) and (found.closes or below.text[0] in "-–—"):
+        found = _signature(lines, below) if below.start >= line.stop else None
+        is_bare = found and is_alone and is_worded and not is_phrase(found.name.name)
+        if found and (found.closes or is_bare or below.text[0] in "-–—"):
             return "signature"
         again = _greeting(below) if is_greeted and below.is_whole else None
         if again and again.is_worded and again.stands_alone:
             break
-    if not (is_announced or (greeting and greeting.stands_alone and line.text[-1] in ",:")):
+    if not (is_announced or (is_alone and is_worded)):
         return ""
     if line.is_indented and before and not before.is_indented:
         return "indent"
@@ -138,7 +146,7 @@ def _ends_note(lines: Lines, last: Line) -> bool:
     for below in lines.following(last):
         if below.depth != last.depth or begins_message(lines, below):
             return True
-        if _POSTSCRIPT.match(below.text) or ((again := _greeting(below)) and again.is_worded):
+        if _AFTER_SIGNATURE.match(below.text) or ((again := _greeting(below)) and again.is_worded):
             return True
         if below.is_finished and len(below.text.split()) > 2 and not below.text.istitle():
             return False
@@ -152,6 +160,8 @@ def _greeting(line: Line) -> _Greeting | None:
     words, count = found["words"].rstrip(".").split(), 0
     while count < len(words) and words[count].lower() in listed("greetings", "epithets"):
         count += 1
+    if count and words[count - 1].lower() in TITLES and words[count:]:  # *Sir John*
+        count -= 1
     is_worded = not listed("greetings").isdisjoint(word.lower() for word in words[:count])
     name, alone = " ".join(words[count:]), found.end() == len(line.text) and line.last
     is_marked = found.end() > found.end("words")

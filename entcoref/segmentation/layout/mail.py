@@ -22,6 +22,8 @@ _FIELD = re.compile(r"\*{0,2}([^\W\d]+(?:(?: ?- ?| )[^\W\d]+){0,3}) ?\*{0,2}[:ï¼
 _ROLES = "from", "to", "copy", "subject", "date"
 _REPLY = re.compile(r"(?:(?:re|fwd?|aw|wg|sv|tr|rv)\s?:\s*)+", re.IGNORECASE)
 _RULE = re.compile(r"[-_=*\s]*")
+_NAME_AND_ADDRESS = re.compile(rf"[^<>]{{2,60}}<{ADDRESS.pattern}>(?!.*:$)")
+_TO = re.compile(r"to (?=\w[^.?!]{0,80}$)")
 _WORDS = re.compile(r"\w+")
 _WRAPPED = 55  # characters, which a quoted line has if a mail program has broken it again
 
@@ -36,10 +38,9 @@ class _Field(NamedTuple):
 
 def read_mail(context: Context, lines: Lines, line: Line, markup: Markup) -> Line | None:
     """Begin a message, if this line does. Gives the last line of its head."""
-    if last := _read_headers(context, lines, line, markup):
-        return last
-    if last := _read_attribution(context, lines, line, markup):
-        return last
+    for read in (_read_headers,) if _field(line) else (_read_attribution, _read_headers):
+        if last := read(context, lines, line, markup):
+            return last
     if not _is_separator(line):
         return None
     markup.hide(line.at, line.end)
@@ -55,8 +56,10 @@ def begins_message(lines: Lines, line: Line) -> bool:
 def follow_quoting(context: Context, line: Line, markup: Markup) -> None:
     """Go to the line's depth of `>`. A quoted author stays the same between the answers."""
     depth, before = min(line.depth, MOST_DEPTH), context.prose
-    if depth == context.depth:
-        return
+    if depth == context.depth or (
+        depth == 1 and line.at - line.start == 1 and line.text[:5] == "From "
+    ):
+        return  # a mailbox escapes *From* at the start of a line
     is_broken = (
         before and len(before.text) >= _WRAPPED and not (context.blank or before.is_finished)
     )
@@ -163,7 +166,7 @@ def _people(lines: Lines, fields: list[_Field]) -> dict[str, list[Correspondent]
     for field in fields:
         if field.role not in ("from", "to", "copy"):
             continue
-        if field.role != "from" and _runs_on(lines, field):
+        if field.role != "from" and (_runs_on(lines, field) or field.first.text == "to me"):
             continue
         text = lines.joined(field.first, field.last)[field.value - field.first.at :]
         if field.role == "from" and (stamps := stamps_in(text)):
@@ -228,18 +231,21 @@ def _block_under_sender(lines: Lines, line: Line) -> list[_Field]:
         "@" in line.text or (sender[:1].isupper() and is_sender(sender))
     ):
         return []
-    above, is_dated = line, bool(stamps_in(line.text))
+    above, is_dated = line, any(each.timed for each in stamps_in(line.text))
+    is_addressed = line.first and bool(_NAME_AND_ADDRESS.match(line.text))
     for below in islice(lines.following(line), 3):
+        sent = _Field("from", "from", line, above, line.at)
+        if is_addressed and is_dated and (to := _TO.match(below.text)):  # as a web page shows it
+            return [sent, _Field("to", "to", below, below, below.at + to.end())]
         if (field := _field(below)) and field.role == "to":
             fields = _fields(lines, field)
             roles = {each.role for each in fields}
-            if "from" in roles or "subject" not in roles:
+            if "from" in roles or not ("subject" in roles or is_addressed):
                 return []
             is_dated |= "date" in roles or any(each.first != each.last for each in fields)
-            sent = _Field("from", "from", line, above, line.at)
             return [sent, *fields] if is_dated or "@" in line.text or not line.start else []
         if not (stamps_in(below.text) or below.text.lower().startswith("sent by")):
-            return []
+            return [sent] if is_addressed and is_dated else []
         above, is_dated = below, True
     return []
 

@@ -122,8 +122,8 @@ def _prose(context: Context, line: Line) -> Line:
     is_greeting = not frame.length and len(line.text) < 30 and line.text.endswith((",", ":"))
     if not (is_greeting and frame.host):
         context.frame = frame._replace(length=frame.length + len(line.text))
-    if not context.narrator_speaks and frame.passage.author == NARRATOR:
+    if frame.passage.author == NARRATOR and not (context.narrated and context.narrator_speaks):
         words = _WORDS.findall(line.text.lower())
         context.narrated |= line.is_finished and sum(map(str.islower, line.text.split())) > 1
-        context.narrator_speaks = not listed("speaker").isdisjoint(words)
+        context.narrator_speaks |= not listed("speaker").isdisjoint(words)
     return line

@@ -26,6 +26,8 @@ def is_sender(name: str, loosely: bool = False, as_nick: bool = False) -> bool:
     lower = [word.lower().rstrip(".") for word in words]
     if words[0].isdigit() or (words[-1].isdigit() and not loosely):
         return len(words) > 1 and not lists["numbered"].isdisjoint(lower)
+    if words[0] == "BY" and words[1:] and lower[1] in TITLES:  # an examination goes on BY MR. HOLT
+        return name.isupper()
     if lower[0] == "the" and words[1:] and name.istitle() | name.isupper():  # THE COURT
         del words[0], lower[0]
     small = [word for word in words if word.islower() and word not in lists["name_particles"]]
@@ -62,7 +64,11 @@ def is_role(key: str) -> bool:
 def is_phrase(name: str) -> bool:
     """*Workaround*, *Coffee Break*: ordinary words, which name a speaker only in some company."""
     words = [word for word in name.lower().split() if word not in _grammar() and word != "a"]
-    return not is_role(name.lower()) and all(is_ordinary(word.strip(".,")) for word in words)
+    return (
+        bool(words)
+        and not is_role(name.lower())
+        and all(is_ordinary(word.strip(".,")) for word in words)
+    )
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:

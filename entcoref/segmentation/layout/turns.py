@@ -20,8 +20,12 @@ from entcoref.segmentation.layout.stamps import stamps_in
 
 RECENT = 32  # heads that are remembered, and the most that are looked ahead to
 NARROW = 40  # characters; text is seldom wrapped as narrowly as this
+WRAPPED = 60  # characters; a full line of wrapped text seldom has fewer
 _NUMBERED_TURN = re.compile(r"\d\d?\s+[QA][.:]?\s")
 _WORDS = re.compile(r"\w+|\?")
+_HEADING = "heading"  # in place of a shape, for a label that was no speaker's
+_TITLES_STOP = re.compile(r"(?<=[A-Z]{2})\.(?= )")  # in MS. HOLT, it would end a sentence
+_EXAMINER = "by "
 _EXAMINATION = {"q": "a", "a": "q", "question": "answer", "answer": "question"}
 
 
@@ -34,6 +38,8 @@ def read_turn(context: Context, lines: Lines, line: Line, markup: Markup) -> Lin
     if not is_speaker:
         if is_speaker is None and context.passage.kind == "turn" and head.shape == context.shape:
             context.interrupt(line.start, markup, Passage(0, context.stranger(), None, "turn"))
+        elif is_speaker is None:
+            context.heads = [*context.heads, (_HEADING, head.key)][-RECENT:]
         return _read_stamp(context, lines, line, markup)
     is_unfinished = context.prose and not context.prose.is_finished
     if context.subtitles and context.passage.author == head.key and is_unfinished:
@@ -41,23 +47,40 @@ def read_turn(context: Context, lines: Lines, line: Line, markup: Markup) -> Lin
         return head.last
     text = lines.joined(line, head.last)
     names = [text[a - line.at : b - line.at] for a, b in filter(None, (head.name, head.addressee))]
-    markup.labels.append(Label(*head.name, head.key, spoken(names[0])))
+    author = _author(context, head)
+    skipped = len(_EXAMINER) * head.key.startswith(_EXAMINER)
+    markup.labels.append(
+        Label(head.name[0] + skipped, head.name[1], author, spoken(names[0][skipped:]))
+    )
     addressee = None
     if head.addressee and names[1].lower() not in listed("everyone"):
         addressee = names[1].lower()
         markup.labels.append(Label(*head.addressee, addressee, spoken(names[1])))
     elif head.addressee:
         markup.hide(head.name[1], head.addressee[1])
+    for stop in _TITLES_STOP.finditer(names[0]):
+        markup.hide(head.name[0] + stop.start(), head.name[0] + stop.end())
     for span in head.hidden:
         markup.hide(*span)
     if context.passage.kind == "turn":
         context.tight = not context.blank
-    context.interrupt(line.start, markup, Passage(0, head.key, addressee, "turn"))
+    context.interrupt(line.start, markup, Passage(0, author, addressee, "turn"))
     if not text[: head.speech - line.at].rstrip("* ").endswith((":", "：")):
         markup.breaks.append(head.speech)
     context.shape, context.heads = head.shape, [*context.heads, (head.shape, head.key)][-RECENT:]
     context.prose = None if head.stands_alone else head.last
     return head.last
+
+
+def _author(context: Context, head: Head) -> str:
+    """`BY MR. HOLT:` says who asks the questions that follow, and a narrator may be `Me:`."""
+    if head.key == "me" and context.narrator_speaks:
+        return context.outer.author
+    if head.key.startswith(_EXAMINER):
+        context.examiner = head.key.removeprefix(_EXAMINER)
+    elif head.key != "q":
+        return head.key
+    return context.examiner
 
 
 def ends_turn(context: Context, lines: Lines, line: Line) -> bool:
@@ -67,7 +90,9 @@ def ends_turn(context: Context, lines: Lines, line: Line) -> bool:
         return False
     host_speaks = context.narrator_speaks or host.kind == "message" or host.author != NARRATOR
     if not context.blank:  # only where paragraphs are single lines can this be a new one
-        is_set_apart = before.is_finished and len(before.text) < NARROW and line.text[0].isupper()
+        is_set_apart = (
+            len(before.text) + len(line.text.split()[0]) < WRAPPED and line.text[0].isupper()
+        )
         return host_speaks and is_set_apart and before.start == context.shown.start
     if host_speaks:
         return True
@@ -98,6 +123,8 @@ def _may_stand_here(context: Context, line: Line, head: Head) -> bool:
         return line.first or context.shape == head.shape
     in_turn, before = context.passage.kind == "turn", context.prose
     is_known = (head.shape, head.key) in context.heads
+    if in_turn and head.key in _EXAMINATION and line.first and (not before or before.is_finished):
+        return True
     if in_turn and before is None and not context.subtitles and head.shape != context.shape:
         return False  # the first words under a head
     if in_turn and head.shape != context.shape and not context.subtitles:
@@ -120,36 +147,48 @@ def _is_speaker(context: Context, lines: Lines, line: Line, head: Head) -> bool 
     """Whether a head names who speaks, by the company that it keeps. None if it may or may not."""
     if head.evidence == Evidence.STATED or (head.shape, head.key) in context.heads:
         return True
-    in_message, is_timed = context.outer.kind == "message", "time" in head.shape
-    is_label = head.evidence == Evidence.LABEL and line.first and not head.stands_alone
-    if is_label and not in_message and is_role(head.key):
+    if head.key.startswith(_EXAMINER):
         return True
     later = (each for _, each in _heads_after(lines, head.last) if each)
     alike = [head, *islice((each for each in later if each.shape == head.shape), RECENT)]
     counts = Counter(key for shape, key in context.heads if shape == head.shape)
-    goes_on = bool(counts)
+    goes_on, in_message = bool(counts), context.outer.kind == "message"
     counts.update(each.key for each in alike)
-    if head.key in _EXAMINATION:  # and not the first item of a list
-        return _EXAMINATION[head.key] in counts or (head.key == "q" and (goes_on or is_label))
-    spoken_words = {word for each in alike for word in _first_words(lines, each)}
-    is_talk = goes_on or not PARTICIPANTS.isdisjoint(spoken_words)
-    has_names = goes_on or not all(map(is_phrase, counts))
+    if _EXAMINATION.get(head.key) in counts or (head.key == "q" and goes_on):
+        return True
+    said = [_first_words(lines, each) for each in alike]
+    is_talk = goes_on or any(not PARTICIPANTS.isdisjoint(words) for words in said)
+    labels = {*counts, *(key for shape, key in context.heads if shape == _HEADING)}
+    headings = sum(_is_heading(key, len(labels)) for key in counts)
     if head.evidence == Evidence.WEAK:
-        is_play = has_names and is_talk and not in_message
-        return is_play and _is_in_play(context, lines, line, head, counts)
-    if in_message and not (is_timed or goes_on or _is_exchange(alike)):
+        is_play = is_talk and not in_message and (goes_on or headings < len(counts))
+        return is_play and len(head.key) > 1 and _is_in_play(context, lines, line, head, counts)
+    if "time" not in head.shape and in_message and not (goes_on or _is_exchange(alike)):
         return False  # `Tom: can you check?` speaks to Tom
     if counts[head.key] > 1 and len(counts) > 1:  # a form repeats its headings, but asks nothing
-        return has_names or not spoken_words.isdisjoint(["?", *listed("addressee")])
-    if is_phrase(head.key) and not (is_timed and has_names):
+        asks = any(not {"?", *listed("addressee")}.isdisjoint(words) for words in said)
+        return goes_on or asks or headings < len(counts)
+    if "time" in head.shape or head.shape == "<name>":
+        if counts.total() > 1:
+            return goes_on or headings < len(counts) or head.shape == "<name>"
+        return head.evidence == Evidence.LABEL and is_talk and not (headings or in_message)
+    if is_phrase(head.key) or (
+        not goes_on and 2 * (headings + len(labels) - len(counts)) > len(labels)
+    ):
         return None
-    if is_timed:
-        return counts.total() > 1 or (head.evidence == Evidence.LABEL and not in_message)
     if not line.first and context.prose and not context.prose.is_finished:
         return is_role(head.key)
+    if is_role(head.key):  # and not the `Patient:` of a form
+        return goes_on or not PARTICIPANTS.isdisjoint(said[0]) or sum(map(is_role, counts)) > 1
+    is_label = head.evidence == Evidence.LABEL and not head.stands_alone
     if len(counts) == 1 and not (is_label and not line.text[head.speech - line.at].islower()):
         return False
-    return is_talk or bool(usual_gender(head.key.partition(" ")[0]))
+    return is_talk or head.key == "q" or bool(usual_gender(head.key.partition(" ")[0]))
+
+
+def _is_heading(key: str, labels: int) -> bool:
+    """Among several labels, a letter or a month is one too."""
+    return is_phrase(key) or (labels > 2 and (len(key) == 1 or key in listed("months")))
 
 
 def _is_exchange(heads: list[Head]) -> bool:
