@@ -118,5 +118,5 @@ def test_words_in_a_column_that_we_do_not_know_get_a_warning():
 
 def test_a_named_entitys_tag_is_no_speaker():
     rows = framed("d 0 0 Wien - - - - - (LOC*) - (1)", "", "d 0 0 Ja - - - - - Ada - -")
-    (document,) = parse(rows, "conll2012")
+    (document,) = parse(rows, "conll2012", "a.conll")
     assert [each.speaker for each in document.sentences] == [None, "Ada"]

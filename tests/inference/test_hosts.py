@@ -90,7 +90,7 @@ def test_a_stream_refuses_a_second_thread_and_is_none_the_worse(resolver, monkey
     stream, inside, leave = resolver.stream(), threading.Event(), threading.Event()
     feed = stream._segmenter.feed
     monkeypatch.setattr(
-        stream._segmenter, "feed", lambda text: (inside.set(), leave.wait(60), feed(text))[-1]
+        stream._segmenter, "feed", lambda *a, **k: (inside.set(), leave.wait(60), feed(*a, **k))[-1]
     )
     with ThreadPoolExecutor(1) as pool:
         first = pool.submit(stream.feed, NOTE)

@@ -44,7 +44,9 @@ def test_each_i_is_in_a_passage_of_its_writer(layout):
     assert_each_i_has_its_writer(*layout)
 
 
-@pytest.mark.parametrize(("lead", "end"), [("\ufeff", "\r\n"), ("\n\n", "\r"), ("", " \n\u200e")])
+@pytest.mark.parametrize(
+    ("lead", "end"), [("\ufeff", "\r\n"), ("\x1b[1m", "\x1b[0m\r"), ("", " \n\u200e")]
+)
 def test_the_way_a_text_was_saved_changes_no_writer(layout, lead, end):
     text, writers = layout
     moved = {len(lead + text[:at].replace("\n", end)): each for at, each in writers.items()}

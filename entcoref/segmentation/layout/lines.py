@@ -16,6 +16,7 @@ LOOKAHEAD, LOOKAHEAD_LINES = 4_000, 120  # how far a line's meaning may depend o
 
 _SPACES = str.maketrans(dict.fromkeys(f"{INVISIBLE}\xa0\u2009\u202f\u3000\f\v", " "))
 _LINE_END = re.compile(r"\r\n?|[\n\x85\u2028]|(?=\u2029)")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's, in a log that was saved from one
 _QUOTING = re.compile(r"[ \t]*(?:>[ \t]*)*")
 _LINE_NUMBER = re.compile(r"[ \t]*(?:[12]?\d(?!\S)[ \t]*)?")
 _FIELD = r"(?:From|To|Sent|[Cc][Cc]|B?cc|Subject|Date|X ?- ?\w+) ?:"
@@ -140,6 +141,8 @@ class Lines:
         if is_open and len(seen) < WIDTH + REACH and not self.final:
             raise Waiting
         text = (seen[: end.start()] if end else seen).translate(_SPACES)
+        if "\x1b" in text:
+            text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
         margin = len(text) - len(text.lstrip(" \t"))
         depth = before.depth
         if before.last:

@@ -53,13 +53,12 @@ def begins_message(lines: Lines, line: Line) -> bool:
     return bool(is_rule or _is_separator(line) or _block(lines, line) or _writer(lines, line))
 
 
-def follow_quoting(context: Context, line: Line, markup: Markup) -> None:
+def follow_quoting(context: Context, lines: Lines, line: Line, markup: Markup) -> None:
     """Go to the line's depth of `>`. A quoted author stays the same between the answers."""
     depth, before = min(line.depth, MOST_DEPTH), context.prose
-    if depth == context.depth or (
-        depth == 1 and line.at - line.start == 1 and line.text[:5] == "From "
-    ):
-        return  # a mailbox escapes *From* at the start of a line
+    is_escaped = depth == 1 and lines.text.startswith(">From ", line.at - 1 - lines.offset)
+    if depth == context.depth or is_escaped:  # as a mailbox writes *From* at the start of a line
+        return
     is_broken = (
         before and len(before.text) >= _WRAPPED and not (context.blank or before.is_finished)
     )

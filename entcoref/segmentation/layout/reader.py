@@ -93,7 +93,7 @@ def _read(context: Context, lines: Lines, line: Line, markup: Markup) -> Line:
         subtitles.read_caption(context, line, markup, labelled=bool(last))
         return last or _prose(context, line)
     if line.first:
-        mail.follow_quoting(context, line, markup)
+        mail.follow_quoting(context, lines, line, markup)
     for read in mail.read_mail, turns.read_turn:
         if last := read(context, lines, line, markup):
             return last
