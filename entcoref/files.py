@@ -57,7 +57,9 @@ def cache_folder() -> Path:
     """Where releases, parsed splits and 8-bit encoders are kept. Deleting it is always safe."""
     if chosen := os.environ.get("ENTCOREF_CACHE"):
         return Path(chosen).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "entcoref"
+    from platformdirs.unix import Unix
+
+    return Unix("entcoref").user_cache_path  # on macOS and Windows too, where it has always been
 
 
 def try_caching(path: Path, content: bytes) -> bool:

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from entcoref.runtime.backend import start_jax
     from entcoref.training.hosts import connect, together
 
     hosts = arguments.coordinator, arguments.processes, arguments.process
@@ -28,6 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
         connect(*hosts)
     else:
         keep_compilations()
+        start_jax()  # within a quota and OMP_NUM_THREADS
 
     from entcoref.training.config import read_config
     from entcoref.training.loop import Run

@@ -15,6 +15,7 @@ from entcoref.corpora.rows import features, to_row
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, warn
 from entcoref.files import cache_folder, replacing
+from entcoref.runtime.caches import checksum
 
 if TYPE_CHECKING:
     import datasets
@@ -23,26 +24,27 @@ if TYPE_CHECKING:
 def cached(identity: object, contents: object, documents: Iterable[Document]) -> datasets.Dataset:
     """The split called `identity`. `documents` is only read if `contents` or a reader changed."""
     import datasets
-    import pyarrow
 
     folder = cache_folder() / "splits" / _digest(identity)
     table = folder / f"{_digest([reader_version(), contents])}.arrow"
     notes = table.with_suffix(".json")
     try:
-        dataset, messages = datasets.Dataset.from_file(str(table)), json.loads(notes.read_bytes())
-    except (OSError, ValueError, pyarrow.ArrowException):
+        crc, messages = json.loads(notes.read_bytes())
+        whole = crc == checksum(table, table.stat().st_size)
+    except (OSError, ValueError):
+        whole = False
+    if not whole:
         folder.mkdir(parents=True, exist_ok=True)
         messages = _write(documents, table)
         with replacing(notes) as scratch:
-            scratch.write_text(json.dumps(messages))
+            scratch.write_text(json.dumps([checksum(table, table.stat().st_size), messages]))
         for old in folder.glob("[!.]*"):
             if old.stem != table.stem:
                 with suppress(OSError):  # Windows keeps a file that another process has mapped
                     old.unlink()
-        dataset = datasets.Dataset.from_file(str(table))
     for message in messages:  # what the reader skipped is as true on every later load
         warn(message)
-    return dataset
+    return datasets.Dataset.from_file(str(table))
 
 
 @cache

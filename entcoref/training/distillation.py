@@ -41,13 +41,21 @@ def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[D
         text: folder / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.json"
         for text in stretches
     }
-    if missing := [text for text, file in files.items() if not file.exists()]:
+    if missing := [text for text, file in files.items() if not _is_whole(file)]:
         with progress_bar(f"{teacher} annotates {path.name}", len(missing)) as advance:
             for document in (resolver or load(teacher)).pipe(missing):
                 with replacing(files[document.text]) as scratch:
                     scratch.write_text(json.dumps(document.to_dict()), encoding="utf-8")
                 advance(1)
     return [Document.from_dict(json.loads(files[text].read_bytes())) for text in stretches]
+
+
+def _is_whole(file: Path) -> bool:
+    """JSON that was cut, or in which bytes were zeroed, does not parse."""
+    try:
+        return bool(json.loads(file.read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return False
 
 
 def _stretches(path: Path) -> Iterator[str]:

@@ -35,6 +35,7 @@ from entcoref.training.config import RunConfig, TrainConfig
 from entcoref.training.hosts import TERMINATED, Preemption, together
 from entcoref.training.journal import Journal
 from entcoref.training.losses import Tower
+from entcoref.training.recording import training_record
 from entcoref.training.setup import first_model
 from entcoref.training.sources import dev_documents, open_sources
 from entcoref.training.step import Devices, Progress, train_step
@@ -61,7 +62,8 @@ class Run:
         self.sources = open_sources(config.data, data, config.train.cache_folder)
         self.dev = dev_documents(config.data, data, self.sources)
         languages = [source.document(0).language for source in self.sources]
-        self.model = first_model(config, [source.scheme for source in self.sources], languages)
+        model = first_model(config, [source.scheme for source in self.sources], languages)
+        self.model = replace(model, trained_on=training_record(config, self.sources))
         self._corpora = {source.name: source.words for source in self.sources}
         self._load()
         encoder, capacity = config.encoder, config.train.cache_gb * 1e9

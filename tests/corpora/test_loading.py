@@ -146,6 +146,14 @@ def test_a_damaged_cache_is_made_again(put, cache, keep):
     assert ids(load_corpus("mine", path)["train"]) == ["a"]
 
 
+def test_so_is_one_with_zeroed_bytes(put, cache):
+    path = put("mine.conllu", "Zebedee")
+    load_corpus("mine", path)
+    [table] = cache.rglob("*.arrow")
+    table.write_bytes(table.read_bytes().replace(b"Zebedee", bytes(7)))
+    assert load_corpus("mine", path)["train"][0]["id"] == "Zebedee"
+
+
 def test_a_broken_mention_is_an_error_or_a_warning_on_every_load(put):
     path = put("mine.conll")
     path.write_text(path.read_text().replace("notes 1)", "notes -"))

@@ -136,3 +136,8 @@ def test_the_scores_of_a_card_leave_out_what_was_trained_on(note_model, tales, t
     mixed = evaluated("voyage", "notes")
     assert "en_gum: left out 1 of 2 documents, which the model was trained on" in mixed.stderr
     assert mixed.stdout == clean.stdout != ""
+
+
+def test_training_leaves_its_record_beside_the_model(model_folder, tales):
+    record = load_record(model_folder)
+    assert [record.share_seen(text) for text in (tales["voyage"].text, prose(0))] == [1, 0]
