@@ -61,7 +61,7 @@ def _chosen(records: list[Record], types: list[str] | None, keep_listed: bool) -
         warn("found no names; a .jsonl that entcoref wrote must come from entcoref resolve")
     if not (records and types):
         return records
-    found = [str(record.values["type"] or "").lower() for record in records]
+    found = [str(record.values["type"] or "").strip().lower() for record in records]
     wanted = {type.lower() for type in types}
     if missing := sorted(wanted - {*found}):
         known = ", ".join(sorted({*found} - {""})[:20]) or "none"

@@ -67,7 +67,7 @@ def _entry(row: Any) -> Entry:
     if description and len(description) > MAX_DESCRIPTION:
         raise ValueError(f"the description is over the limit of {MAX_DESCRIPTION:,} characters")
     kind = row.get("type")  # a list of the user's own may use this key in any way
-    kind = sys.intern(kind.lower()) if isinstance(kind, str) else None
+    kind = sys.intern(kind.strip().lower()) if isinstance(kind, str) else None
     return Entry(str(id), tuple(names), description or "", kind)
 
 
