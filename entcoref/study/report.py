@@ -127,7 +127,8 @@ class _Report:
             if panels := plots.differences(summary, setting):
                 caption = f"Differences with {MENTIONS[setting]}, and their 95% intervals."
                 yield self._figure(f"differences-{setting}", panels, caption)
-            yield _folded("Every metric", as_html(tables.metrics(summary, setting)))
+            metrics = (tables.metrics(summary, setting, e) for e in summary.corpora(setting))
+            yield _folded("Every metric", "".join(map(as_html, metrics)))
         reasons = {
             row["system"]: f"{row['system']} reads the file's parse. Where it is n/a: "
             f"{each['unavailable']}"
@@ -199,7 +200,11 @@ class _Report:
             plot = self._figure(
                 f"{name}-{setting}", plots.breakdown(summary, setting, axes), caption
             )
-            numbers = "".join(as_html(tables.breakdown(summary, setting, axis)) for axis in axes)
+            numbers = "".join(
+                as_html(tables.breakdown(summary, setting, corpus, axis))
+                for corpus in summary.corpora(setting)
+                for axis in axes
+            )
             if number == 0:
                 yield plot + _folded("The numbers", numbers)
             else:

@@ -24,17 +24,19 @@ WIDTH, HEIGHT, LINE = 3.3, 2.4, 0.19  # inches: a panel, and a line of the legen
 LETTERS = 46  # that fit in a panel's width
 KEY = 7  # the width in letters of a legend's marker, with its margins
 SHORT = 200  # the ratio of its ends, up to which a logarithmic axis has room for 2s and 5s
-# Okabe and Ito's colours, which the colour-blind can tell apart, and a violet. Shapes do that in
-# grey print. Their number shares no factor with that of the colours, so no pair repeats soon.
+# Okabe and Ito's colours, which the colour-blind can tell apart, and a violet. But its two blues
+# are alike on a dark ground, and all are in grey print, so the first 14 series differ in shape.
+# That number shares no factor with that of the colours, so no pair repeats soon.
 _COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#222222", "#8c8c8c", "#8560e0"),
 )
-_SHAPES = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼"}
+_FILLED, _HOLLOW = "●■▲◆▼◀▶", "○□△◇▽◁▷"  # as a legend in HTML shows the markers
+_MARKERS = dict(zip(_FILLED + _HOLLOW, cycle("os^Dv<>")))
 # What report.css changes for a dark setting.
 _THEMED = {
     **dict.fromkeys(("#000000", "#222222"), "var(--ink)"),
-    "#ffffff": "none",
+    "#ffffff": "var(--paper)",
     "#555555": "var(--faint)",
     "#e2e2e2": "var(--grid)",
     "#0072b2": "var(--blue)",
@@ -77,7 +79,7 @@ def flowing(panels: Sequence[Panel], names: Sequence[str]) -> str:
             _draw(panel, drawing.add_subplot(), keys)
             drawings.append(_saved(drawing, f"{panel.title} {panel.x_label}".strip()))
     legend = "".join(
-        f'<li><span style="color: {key.get_color()}">{_SHAPES[str(key.get_marker())]}</span> '
+        f'<li><span style="color: {key.get_color()}">{key.get_label()}</span> '
         f"{escape(printable(name))}</li>"
         for name, key in keys.items()
     )
@@ -98,9 +100,15 @@ def _styled() -> Iterator[None]:
 
 
 def _keys(panels: Sequence[Panel], names: Sequence[str]) -> dict[str, Line2D]:
+    """How each series that has points is drawn. A key's label is its marker as a character."""
+
+    def key(colour: str, shape: str) -> Line2D:
+        face = "white" if shape in _HOLLOW else colour
+        return Line2D([], [], color=colour, marker=_MARKERS[shape], mfc=face, label=shape)
+
     return {
-        name: Line2D([], [], color=colour, marker=shape)
-        for name, colour, shape in zip(names, cycle(_COLOURS), cycle(_SHAPES))
+        name: key(colour, shape)
+        for name, colour, shape in zip(names, cycle(_COLOURS), cycle(_MARKERS))
         if any(panel.series.get(name) for panel in panels)
     }
 
@@ -124,9 +132,10 @@ def _draw(panel: Panel, axes: Axes, keys: dict[str, Line2D]) -> None:
     for number, (name, points) in enumerate(series.items()):
         x, y, low, high = zip(*points, strict=True)
         places = [each + gap * (number - (len(series) - 1) / 2) for each in x]
-        colour, shape = keys[name].get_color(), keys[name].get_marker()
+        key, line = keys[name], "-" if panel.joined else " "
+        colour, face = key.get_color(), key.get_markerfacecolor()
         axes.vlines(places, low, high, color=colour)
-        axes.plot(places, y, "-" if panel.joined else " ", color=colour, marker=shape)
+        axes.plot(places, y, line, color=colour, marker=key.get_marker(), mfc=face)
     if panel.categories:
         labels = [fill(printable(each), LETTERS - KEY) for each in panel.categories]
         axes.set(xlim=(-0.5, len(labels) - 0.5), xticks=range(len(labels)), xticklabels=labels)

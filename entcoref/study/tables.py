@@ -70,36 +70,36 @@ def differences(summary: Summary, setting: str) -> Table:
     return Table(caption, ["System", *(name + "†" * (name in few) for name in corpora)], rows)
 
 
-def metrics(summary: Summary, setting: str) -> Table:
+def metrics(summary: Summary, setting: str, corpus: str) -> Table:
+    """Of one corpus, so that the system is in the first column, which stays as a table scrolls."""
     rows = [
-        [Cell(corpus), Cell(system)]
+        [Cell(system)]
         + [
             Cell(f"{fmean(100 * each[name][measure] for each in seeds):.1f}")
             for name, measure in _COLUMNS
         ]
-        for corpus in summary.corpora(setting)
         for system in summary.systems(setting)
         if (seeds := summary.scores(setting, system, corpus))
     ]
     header = [f"{_METRIC_NAMES[name]} {_MEASURES[measure]}" for name, measure in _COLUMNS]
-    caption = f"The metrics with {MENTIONS[setting]}: means over seeds."
-    return Table(caption, ["Corpus", "System", *header], rows, 2)
+    caption = f"The metrics on {corpus}, with {MENTIONS[setting]}: means over seeds."
+    return Table(caption, ["System", *header], rows)
 
 
-def breakdown(summary: Summary, setting: str, axis: str) -> Table:
+def breakdown(summary: Summary, setting: str, corpus: str, axis: str) -> Table:
+    """Of one corpus, as `metrics` is."""
     rows = []
-    for corpus in summary.corpora(setting):
-        systems = [s for s in summary.systems(setting) if summary.scores(setting, s, corpus)]
-        if systems and axis != "errors":
-            sizes = summary.scores(setting, systems[0], corpus)[0][axis]
-            counts = [Cell("", f"{sizes.get(each, (0, 0))[1]:,}") for each in ORDER[axis]]
-            rows.append([Cell(corpus), Cell("", "mentions"), *counts])
-        for system in systems:
-            found = summary.groups(setting, system, corpus, axis)
-            cells = [_spread(found[each]) if each in found else _ABSENT for each in ORDER[axis]]
-            rows.append([Cell(corpus), Cell(system), *cells])
-    caption = f"{' '.join(AXES[axis])}, with {MENTIONS[setting]}."
-    return Table(caption, ["Corpus", "System", *ORDER[axis]], rows, 2)
+    systems = [s for s in summary.systems(setting) if summary.scores(setting, s, corpus)]
+    if systems and axis != "errors":
+        sizes = summary.scores(setting, systems[0], corpus)[0][axis]
+        counts = [Cell("", f"{sizes.get(each, (0, 0))[1]:,}") for each in ORDER[axis]]
+        rows.append([Cell("", "mentions"), *counts])
+    for system in systems:
+        found = summary.groups(setting, system, corpus, axis)
+        cells = [_spread(found[each]) if each in found else _ABSENT for each in ORDER[axis]]
+        rows.append([Cell(system), *cells])
+    caption = f"{' '.join(AXES[axis])}, on {corpus}, with {MENTIONS[setting]}."
+    return Table(caption, ["System", *ORDER[axis]], rows)
 
 
 def corpora(summary: Summary) -> Table:

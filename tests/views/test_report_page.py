@@ -56,3 +56,28 @@ def test_under_a_dark_setting_the_plots_are_light_on_dark(browser, report):
     inks = browser.each("svg text", "+getComputedStyle(e).fill.match(/\\d+/)[0]")
     assert ground < 50 and min(inks) > 200
     assert "rgb(255, 255, 255)" not in browser.each("svg path", "getComputedStyle(e).fill")
+
+
+def test_no_two_systems_share_a_marker(browser, report):
+    browser.visit(report)
+    keys = {tuple(each.split(" ")) for each in browser.texts(".legend li")}
+    assert len({marker for marker, _ in keys}) == len(keys) > 7
+    drawn = browser.each(
+        ".plot",
+        "[e.querySelectorAll('li').length, new Set([...e.querySelectorAll('[clip-path] > use')].map("
+        "  u => e.querySelector(u.href.baseVal).getAttribute('d') + u.style.fill.includes('paper')"
+        ")).size]",
+    )
+    assert drawn and all(systems == markers for systems, markers in drawn)
+
+
+def test_on_a_phone_a_systems_name_stays_beside_its_numbers(browser, report):
+    browser.visit(report)
+    browser.resize(390, 700)
+    browser.value("document.querySelectorAll('details').forEach(e => e.open = true)")
+    assert max(browser.each("details .scroll", "(e.scrollLeft = 9999, e.scrollLeft)")) > 100
+    browser.settle()
+    cells = browser.each("details td", f"e.textContent === 'mention-ranking' && {BOX}")
+    names = [box for box in cells if box]
+    assert len(names) == len(browser.texts("details table")) == 5
+    assert all(0 <= box["left"] < box["right"] < 195 for box in names)
