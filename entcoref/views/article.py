@@ -115,7 +115,7 @@ def _data(figure: Figure, layout: dict[int, Paragraph], headings: list[Chapter])
         "match": figure.match,
         "paragraphs": [*layout],
         "chapters": [(each.start, each.title) for each in headings],
-        "rows": figure.rows,
+        "rows": [_trimmed(*row) for row in figure.rows],
         "marks": [_trimmed(m.mention.start, m.mention.end, *m[1:]) for m in figure.marks],
         "speeches": figure.speeches,
     }
@@ -125,6 +125,6 @@ def _data(figure: Figure, layout: dict[int, Paragraph], headings: list[Chapter])
 
 
 def _trimmed(*values: object) -> tuple[object, ...]:
-    while values[-1] is None or values[-1] is False:
+    while values[-1] is None or values[-1] is False or values[-1] == ():
         values = values[:-1]
     return values

@@ -1,11 +1,13 @@
 """What a page shows of a document: a text, marks on it, and the rows of the list beside it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from entcoref import naming
 from entcoref.document import Document, Entity, Mention
 from entcoref.views import labels
+from entcoref.views.identities import Identity, identities
 
 HUES = (212, 27, 140, 330, 265, 48, 183, 0, 85, 295)
 
@@ -18,6 +20,9 @@ class Row(NamedTuple):
     facts: str
     hue: int
     link: str | None = None
+    names: tuple[str, ...] = ()  # these three are as in a cast
+    doubtful: tuple[str, ...] = ()
+    gender: str | None = None
 
 
 class Mark(NamedTuple):
@@ -30,7 +35,7 @@ class Mark(NamedTuple):
     chain: int | None = None  # in a comparison, the row of its response entity
     partner: int | None = None  # the mark that it was wrongly linked to
     alias: str | None = None  # the bare name in it
-    gender: str | None = None  # of a pronoun
+    pronoun: bool = False
     representative: bool = False
 
 
@@ -57,8 +62,10 @@ class Figure(NamedTuple):
 def figure_of(document: Document) -> Figure:
     """Show every entity of a document, the most mentioned first."""
     entities = labels.by_frequency(document.entities)
-    rows = [row_of(entity, rank) for rank, entity in enumerate(entities)]
-    marks = [mark for rank, entity in enumerate(entities) for mark in _marks(entity, rank)]
+    names = {id(entity): naming.bare_names(entity) for entity in entities}
+    who = identities(document, {key: Counter(each.values()) for key, each in names.items()})
+    rows = [_identified(row_of(e, rank), who[id(e)]) for rank, e in enumerate(entities)]
+    marks = [mark for rank, e in enumerate(entities) for mark in _marks(e, rank, names[id(e)])]
     rank_of = {id(entity): rank for rank, entity in enumerate(entities)}.get
     speeches = tuple(
         Speech(q.start, q.end, rank_of(id(q.speaker)), rank_of(id(q.addressee)), _score(q.score))
@@ -68,8 +75,16 @@ def figure_of(document: Document) -> Figure:
     return Figure(document, rows, marks, speeches=speeches)
 
 
-def _marks(entity: Entity, row: int) -> Iterator[Mark]:
-    names = naming.bare_names(entity)
+def _identified(row: Row, identity: Identity) -> Row:
+    names, doubtful = (
+        tuple(labels.shortened(name, labels.WIDTH) for name in each)
+        for each in (identity.names, identity.doubtful)
+    )
+    name = labels.shortened(identity.name, labels.WIDTH) or row.name
+    return row._replace(name=name, names=names, doubtful=doubtful, gender=identity.gender)
+
+
+def _marks(entity: Entity, row: int, names: dict[int, str]) -> Iterator[Mark]:
     best = entity.representative if len(entity.mentions) > 1 else entity.mentions[0]
     for mention in entity.mentions:
         alias = names.get(id(mention))
@@ -78,7 +93,7 @@ def _marks(entity: Entity, row: int) -> Iterator[Mark]:
             row,
             describe(mention),
             alias=alias and labels.shortened(alias, labels.WIDTH),
-            gender=naming.gender([mention]),
+            pronoun=naming.kind_of(mention) in ("pronoun", "zero"),
             representative=mention is best,
         )
 

@@ -17,8 +17,9 @@ from entcoref.views.paragraphs import paragraphs
 
 # A page that fetches nothing cannot import, so these are joined into one module.
 SCRIPTS = (
-    *("elements", "model", "edits", "cast"),
-    *("text", "strip", "list", "tip", "following", "editor", "address", "controls"),
+    *("elements", "model", "names", "edits", "cast"),
+    *("text", "strip", "search", "list", "tip", "following"),
+    *("editor", "dialogs", "address", "controls"),
 )
 NOTEBOOK_CHARACTERS = 20_000
 NOTEBOOK_CHAINS, NOTEBOOK_NAME = 12, 40  # how many are listed, and in how many characters

@@ -68,6 +68,11 @@ class Browser:
     def box(self, selector):
         return self.each(selector, "e.getClientRects()[0].toJSON()")[0]
 
+    @staticmethod
+    def overlap(one, other):
+        sides = ("left", "right"), ("top", "bottom")
+        return all(max(one[a], other[a]) + 1 < min(one[b], other[b]) for a, b in sides)
+
     def in_sight(self, selector):
         self.settle()
         box, frame = self.box(selector), self.box("#text")
@@ -102,6 +107,10 @@ class Browser:
                     return content
             self.page.wait_for_timeout(100)
         pytest.fail("nothing was saved")
+
+    def saved_cast(self):
+        """Its rows, by their ids."""
+        return {row["id"]: row for row in map(json.loads, self.download("#save").splitlines())}
 
     def select(self, selector, index):
         self.page.select_option(selector, index=index)

@@ -120,3 +120,24 @@ def test_the_page_leads_from_a_wrong_link_to_its_partner_and_the_responses_chain
     browser.press(*"/r1", "Enter", "Enter")
     browser.reload()
     assert browser.texts("mark.on") == ["hers", "herself"]
+
+
+def test_the_tip_covers_neither_its_mention_nor_the_one_it_was_linked_to(browser, annotated):
+    """The two are from a few words to a few lines apart, and the wrong one is a line long."""
+    chains, at = [[], []], 0
+    for gap in range(2, 40, 5):
+        for side, groups in zip(chains, ([[0, 1], [2, 3]], [[0, 1, 2]]), strict=True):
+            spans = [at], [at + 1], range(at + 1 + gap, at + 15 + gap), [at + 16 + gap]
+            side += ([spans[each] for each in group] for group in groups)
+        at += gap + 18
+    words = " ".join(["word"] * at)
+    browser.open(write_comparison, *([annotated(words, *side)] for side in chains))
+    browser.click("#mistakes .linked")
+    for _ in chains[1]:
+        browser.press("n")
+        tip = browser.box("#tip")
+        lines = browser.each(
+            "mark.here, mark.partner", "[...e.getClientRects()].map(b => b.toJSON())"
+        )
+        assert len(lines) == 2
+        assert not any(browser.overlap(tip, box) for each in lines for box in each)

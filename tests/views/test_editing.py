@@ -30,9 +30,9 @@ def labels(browser):
 
 
 def saved(browser):
-    lines = browser.download("#save").splitlines()
+    rows = browser.saved_cast()
     assert "as story.cast.jsonl" in browser.texts("#notice")[0]
-    return [json.loads(line) for line in lines]
+    return [*rows.values()]
 
 
 def test_merging_joins_the_mentions_and_the_speech_and_can_be_undone(browser, story):
@@ -49,7 +49,7 @@ def test_merging_joins_the_mentions_and_the_speech_and_can_be_undone(browser, st
     browser.click("#undo")
     assert labels(browser) == "010122010"
     assert browser.each("cite", "e.dataset.name") == ["Addie"]
-    assert browser.texts("#summary, #saving") == ["3 chains · 9 mentions"]
+    assert browser.texts("#summary, #saving :enabled") == ["3 chains · 9 mentions", "Redo"]
 
 
 def test_edits_outlive_a_reload_and_are_saved_as_a_cast(browser, story):
@@ -63,12 +63,10 @@ def test_edits_outlive_a_reload_and_are_saved_as_a_cast(browser, story):
     assert labels(browser) == "010100000"
     assert browser.texts("#entities b") == ["<b>Mrs. Ward", "Bo"]
     ada, bo = saved(browser)
-    assert bo == {"id": "bo", "names": ["Bo"], "gender": "masculine"}
-    assert (ada["names"], ada["gender"]) == (
-        ["<b>Mrs. Ward", "Ada Ward", "Addie", "Ada"],
-        "feminine",
-    )
-    assert [story.text[start:end] for start, end in ada["mentions"]] == ["Ada Ward", "Addie", "her"]
+    assert bo == {"id": "bo", "names": ["Bo"]}
+    assert ada["names"][0] == "<b>Mrs. Ward"
+    assert set(ada["names"][1:]) == {"Ada Ward", "Addie", "Ada"}
+    assert [story.text[start:end] for start, end in ada["mentions"]] == ["her"]
     browser.press("Control+z", "u", "u")
     browser.reload()
     assert labels(browser) == "010122010"
@@ -95,12 +93,7 @@ def test_a_mention_becomes_a_new_entity_and_a_pronoun_is_no_name(browser, story)
     browser.press("m", "ArrowDown", "Enter")
     assert labels(browser) == "010122030"
     at = story.text.index("her.")
-    assert saved(browser)[1] == {
-        "id": "her-3",
-        "names": ["her (3)"],
-        "gender": "feminine",
-        "mentions": [[at, at + 3]],
-    }
+    assert saved(browser)[1] == {"id": "her", "names": [], "mentions": [[at, at + 3]]}
 
 
 def test_no_name_or_span_is_in_two_rows(browser, marked):
@@ -112,12 +105,13 @@ def test_no_name_or_span_is_in_two_rows(browser, marked):
     entities = (replace(each, link="Q1") for each in (*story.entities, twin))
     browser.open(write_page, [story.with_entities(entities)])
     click_mention(browser, 0)
-    browser.press("r", "Enter")
+    browser.press("r", *"Kit", "Enter")
     rows = saved(browser)
-    assert [row["names"] for row in rows] == [["Jo Lee"], ["Al Lee"], ["Al Lee (1)"], ["Lee (3)"]]
     assert [row["id"] for row in rows] == ["Q1", "Q1-2", "Q1-3", "Q1-4"]
+    names = [name for row in rows for name in row["names"]]
     spans = [tuple(span) for row in rows for span in row.get("mentions", ())]
-    assert sorted(spans) == sorted((m.start, m.end) for e in story.entities for m in e.mentions)
+    assert len({*names, *spans}) == len(names) + len(spans)
+    assert all(row["names"] or row["mentions"] for row in rows)
 
 
 def test_a_linked_entity_keeps_its_row_though_no_edit_touched_it(browser, marked):
@@ -129,17 +123,60 @@ def test_a_linked_entity_keeps_its_row_though_no_edit_touched_it(browser, marked
     assert saved(browser)[1:] == [{"id": "Q90", "names": ["Paris"]}]
 
 
-def test_an_empty_name_or_one_that_was_given_to_another_is_refused(browser, story):
+def test_an_empty_name_is_refused_and_anothers_leads_to_a_merge(browser, story):
     browser.open(write_page, [story])
-    click_mention(browser, 0)
-    browser.press("r", *"Kit", "Enter")
-    click_mention(browser, 1)
+    click_mention(browser, 4)
     browser.press("r", "Backspace", "Enter")
     assert browser.texts("#refusal") == ["A name cannot be empty."]
-    browser.press(*"kit", "Enter")
-    assert "entity 0" in browser.texts("#refusal")[0]
-    browser.press("Escape")
-    assert browser.texts("#entities b") == ["Kit", "Bo", "Addie"]
+    browser.press(*"ada ward", "Enter")
+    assert browser.texts("#choices b, #confirm") == ["Ada Ward", "Merge"]
+    assert labels(browser) == "010122010"
+    browser.press("x")
+    assert browser.texts("#choices b, #confirm") == ["Rename"]
+    browser.press("Backspace", "Enter", "Enter")
+    assert labels(browser) == "010100010"
+    assert browser.texts("#entities b") == ["Ada Ward", "Bo"]
+
+
+def test_undo_brings_back_what_was_followed_and_redo_the_edit(browser, story):
+    def state():
+        return labels(browser), browser.texts("#status b"), browser.texts("mark.here")
+
+    browser.open(write_page, [story])
+    click_mention(browser, 4)
+    states = [state()]
+    browser.press("j", *"ward", "Enter")
+    states.append(state())
+    browser.press("m", *"bo", "Enter")
+    states.append(state())
+    assert [each[1] for each in states] == [["Addie"], ["Ada Ward"], ["Bo"]]
+    for key, expected in ("u", 1), ("u", 0), ("y", 1), ("Control+Shift+Z", 2), ("y", 2), ("u", 1):
+        browser.press(key)
+        assert state() == states[expected]
+    browser.press("r", *"Kit", "Enter")
+    assert browser.texts("#saving :disabled") == ["Redo"]
+    browser.reload()
+    browser.press("u", "u")
+    assert state() == states[0]
+
+
+def test_edits_that_an_earlier_release_kept_are_played(browser, story):
+    def key(words):
+        return [story.text.index(words), story.text.index(words) + len(words.rstrip(".")), 0]
+
+    edits = [
+        {"kind": "merge", "of": key("Addie"), "to": key("Ada Ward")},
+        {"kind": "move", "of": key("her.")},
+        {"kind": "rename", "of": key("Bo"), "name": "Kit"},
+    ]
+    browser.open(write_page, [story])
+    digest = "JSON.parse(document.querySelector('article script').text).digest"
+    place = f"`entcoref edits 1 ${{{digest}}} ${{location.pathname}}`"
+    browser.value(f"localStorage.setItem({place}, {json.dumps(json.dumps(edits))})")
+    browser.reload()
+    assert (labels(browser), browser.texts("#entities b")[1]) == ("010100030", "Kit")
+    browser.press("u", "u", "u")
+    assert labels(browser) == "010122010"
 
 
 def test_edits_carry_over_when_the_same_text_is_resolved_again(browser, story, marked):

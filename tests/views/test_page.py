@@ -62,7 +62,7 @@ def test_the_page_shows_the_text_and_lists_chains_by_frequency(browser, story):
     assert browser.texts("article p") == [story.text]
     assert browser.texts("mark mark") == ["Her"]
     assert browser.texts("#entities .badge") == ["1", "0", "2"]
-    assert browser.texts("#entities li")[0] == "1Adaperson · Q7259×3"
+    assert browser.texts("#entities li")[0] == "1Adaperson · Q7259 · feminine×3"
     assert browser.texts("#title, #summary") == ["story", "3 chains · 8 mentions"]
     browser.click("#singles")
     assert browser.texts("#entities li")[3:] == ["3fish×1"]
@@ -83,7 +83,7 @@ def test_a_mention_carries_its_number_as_well_as_its_colour(browser, story):
 def test_hovering_describes_the_innermost_mention(browser, story):
     browser.open(write_page, [story])
     browser.hover("mark mark")
-    assert browser.texts("#tip") == ["1 Adascore 0.88 · name · singular\nperson · Q7259"]
+    assert browser.texts("#tip") == ["1 Adascore 0.88 · name · singular\nperson · Q7259 · feminine"]
     browser.hover("#title")
     assert browser.texts("#tip") == []
 
@@ -127,6 +127,32 @@ def test_the_search_finds_any_mention_and_says_when_nothing_matches(browser, mar
     assert browser.texts("#nothing") == []
     browser.press(*"/qq")
     assert browser.texts("#entities li, #nothing") == ["No match for “qq”."]
+
+
+def test_the_search_puts_an_exact_name_before_names_and_those_before_mentions(browser, marked):
+    text = (
+        "[Louisa|0], [Louisa|0], [Louisa|0], [Louisa|0] and [the friend of Sissy|0]. "
+        "[Sissy Jupe|1], [Sissy Jupe|1], [Sissy Jupe|1]. [Sissy|2], [Sissy|2]. "
+        "[Mr. Vane|3], [Mr. Vane|3]."
+    )
+    story = marked(text)
+    louisa, jupe, sissy, vane = story.entities
+    browser.open(
+        write_page, [story.with_entities([louisa, jupe, replace(sissy, type="ship"), vane])]
+    )
+    browser.press(*"/sissy")
+    assert browser.texts("#entities b") == ["Sissy", "Sissy Jupe", "Louisa"]
+    browser.press("Enter", *"/Mr Vane")
+    assert browser.texts("#entities b") == ["Mr. Vane"]
+
+
+def test_no_name_in_the_list_is_cut_off(browser, marked):
+    name = "Mr. Josiah Augustus Featherstonehaugh of Coketown"
+    browser.open(write_page, [marked(f"[{name}|0] said that [he|0] would.")])
+    browser.resize(1280, 720)
+    assert browser.texts("#entities b") == [name]
+    assert browser.each("#entities b", "e.scrollWidth <= e.clientWidth") == [True]
+    assert browser.box("#entities b")["right"] <= browser.box("#entities .count")["left"]
 
 
 def test_all_pieces_of_crossing_broken_and_zero_mentions_light_up(browser, annotated):

@@ -23,11 +23,6 @@ def report(tmp_path_factory):
     return (folder / "report.html").as_uri()
 
 
-def overlap(one, other):
-    sides = ("left", "right"), ("top", "bottom")
-    return all(max(one[a], other[a]) + 1 < min(one[b], other[b]) for a, b in sides)
-
-
 def test_in_a_narrow_window_plots_fit_and_their_labels_can_be_read(browser, report):
     browser.visit(report)
     browser.resize(360, 700)
@@ -35,7 +30,7 @@ def test_in_a_narrow_window_plots_fit_and_their_labels_can_be_read(browser, repo
     assert max(each["right"] for each in browser.each("svg", BOX)) <= 360
     labels = browser.each("svg text, .legend li", BOX)
     assert min(each["height"] for each in labels) >= 11
-    assert not any(overlap(*pair) for pair in combinations(labels, 2))
+    assert not any(browser.overlap(*pair) for pair in combinations(labels, 2))
 
 
 def test_the_numbers_of_a_column_end_in_line(browser, report):
@@ -64,7 +59,8 @@ def test_no_two_systems_share_a_marker(browser, report):
     assert len({marker for marker, _ in keys}) == len(keys) > 7
     drawn = browser.each(
         ".plot",
-        "[e.querySelectorAll('li').length, new Set([...e.querySelectorAll('[clip-path] > use')].map("
+        "[e.querySelectorAll('li').length,"
+        " new Set([...e.querySelectorAll('[clip-path] > use')].map("
         "  u => e.querySelector(u.href.baseVal).getAttribute('d') + u.style.fill.includes('paper')"
         ")).size]",
     )

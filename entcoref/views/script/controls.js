@@ -8,11 +8,15 @@ function stepInChoices(direction) {
   places[places.indexOf(document.activeElement) + direction]?.focus();
 }
 
+/** A key does what its button does, and only when the button can. */
+const pressing = (id) => !$("editing").hidden && (() => $(id).click());
+
 function actionFor({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
+  if (target === $("gender")) return null;
   if ($("dialog").open) return { ArrowDown: () => stepInChoices(1), ArrowUp: () => stepInChoices(-1) }[key];
   if (target === $("filter")) return key === "ArrowDown" || key === "Enter" ? () => stepInList(1) : null;
-  if (ctrlKey || metaKey) return key === "z" && !shiftKey && !altKey ? undo : null;
-  if (altKey || target.matches("select")) return null;
+  if ((ctrlKey || metaKey) && !altKey) return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+  if (ctrlKey || metaKey || altKey || target.matches("select")) return null;
   const inList = $("entities").contains(target);
   if (shiftKey && key === "Enter") {
     return inList ? () => target.closest("li").lastChild.click() : focusedPiece() && (() => followToo(here.entity));
@@ -26,10 +30,16 @@ function actionFor({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
     Enter: focusedPiece() && (() => choose(here)),
     n: () => stepInChain(1),
     p: () => stepInChain(-1),
-    j: askMerge,
-    r: askRename,
-    m: askMove,
+    ".": () => step(model.speeches, 1),
+    ",": () => step(model.speeches, -1),
+    j: pressing("merge"),
+    s: pressing("split"),
+    r: pressing("rename"),
+    e: pressing("describe"),
+    m: pressing("move"),
+    q: pressing("speaker"),
     u: undo,
+    y: redo,
     Escape: () => choose(null),
     "/": () => $("filter").select(),
   }[key];
@@ -41,10 +51,9 @@ function clickText({ target, shiftKey }) {
   if (shiftKey && entity) return followToo(entity);
   if (!getSelection().isCollapsed) return;
   if (!piece?.matches("cite")) return choose(piece && mentionOf(piece));
-  if (!entity) return;
   navigate(() => {
-    moveTo(null);
-    follow([entity]);
+    follow(entity ? [entity] : []);
+    moveToSpeech(speechOf(piece));
   });
 }
 
@@ -93,9 +102,13 @@ function listen() {
     partner: () => navigate(() => moveTo(partnerOf(here))),
     chain: () => navigate(() => follow([here.chain])),
     merge: askMerge,
+    split: askSplit,
     rename: askRename,
+    describe: askDescribe,
     move: askMove,
+    speaker: askSpeaker,
     undo,
+    redo,
     save: saveCast,
     cancel: () => $("dialog").close(),
   };

@@ -1,6 +1,4 @@
-// The buttons and the dialog with which the reader corrects the chains.
-
-const CHOICES = 30;
+// Making, undoing and saving the reader's corrections.
 
 /** Play these edits, and show the result. */
 function setEdits(edits) {
@@ -14,13 +12,46 @@ function setEdits(edits) {
 
 function commit(edits, notice) {
   setEdits(edits);
-  if (here && followed.length === 1 && followed[0] !== here.entity && edits.at(-1)?.kind === "move") follow([here.entity]);
   say(storeEdits() ? notice : `${notice} This browser will not keep your edits, so save them before you leave.`);
   notePlace();
 }
 
+const view = () => ({ followed: followed.map(anchorKey), here: here && keyOf(here), said: said && [said.start, said.end] });
+
+function restore({ followed: anchors, here: key, said: span }) {
+  follow(anchors.map((each) => mentionWith(each)?.entity).filter(Boolean));
+  if (speechWith(span)) moveToSpeech(speechWith(span));
+  else moveTo(mentionWith(key), { focus: false });
+}
+
+/** Add an edit to the `earlier` ones, and follow the entity that has gained by it. */
+function play(edit, notice, earlier = model.edits) {
+  commit([...earlier, edit], notice);
+  const gainer = mentionWith({ move: edit.of, split: edit.of, speaker: edit.to }[edit.kind])?.entity;
+  if (gainer && followed.length < 2) follow([gainer]);
+}
+
+function decide(edit, notice, earlier) {
+  $("dialog").close();
+  model.undone = [];
+  play({ ...edit, view: view() }, notice, earlier);
+}
+
+const nounOf = ({ kind }) => ({ describe: "change of names", speaker: "change of speaker" })[kind] ?? kind;
+
 function undo() {
-  if (model.edits.length) commit(model.edits.slice(0, -1), `Undid a ${model.edits.at(-1).kind}.`);
+  const edit = model.edits.at(-1);
+  if (!edit) return;
+  model.undone.push(edit);
+  commit(model.edits.slice(0, -1), `Undid a ${nounOf(edit)}.`);
+  if (edit.view) restore(edit.view);
+}
+
+function redo() {
+  const edit = model.undone.pop();
+  if (!edit) return;
+  if (edit.view) restore(edit.view);
+  play(edit, `Redid a ${nounOf(edit)}.`);
 }
 
 let noticeTimer = null;
@@ -31,100 +62,26 @@ function say(notice) {
   noticeTimer = setTimeout(() => ($("notice").textContent = ""), 8000);
 }
 
+/** The quotation that was chosen, or else the one that the current mention is in. */
+const currentSpeech = () => said ?? (here && speechOf(here.pieces[0]));
+
 function offerEdits() {
-  $("editing").hidden = model.match || !(followed.length || here);
+  const only = followed.length === 1 && followed[0];
+  $("editing").hidden = model.match || !(followed.length || here || said);
   $("merge").disabled = !followed.length;
-  $("rename").disabled = followed.length !== 1;
+  $("split").disabled = !only || only.mentions.length < 2 || !only.mentions.some((each) => each.alias);
+  $("rename").disabled = $("describe").disabled = !only;
   $("move").disabled = !here;
-  $("saving").hidden = model.match || !model.edits.length;
+  $("speaker").disabled = !currentSpeech();
+  $("saving").hidden = model.match || !(model.edits.length || model.undone.length);
+  $("undo").disabled = $("save").disabled = !model.edits.length;
+  $("redo").disabled = !model.undone.length;
   $("undo").title = `${counted(model.edits.length, "edit")} so far`;
-}
-
-/** `choices` gives the buttons for what is typed, and Enter does `submit`, or presses the default one. */
-function ask({ question, value = "", choices = () => [], submit }) {
-  const answer = $("answer");
-  $("question").replaceChildren(...question);
-  answer.oninput = () => {
-    $("refusal").textContent = "";
-    $("choices").replaceChildren(...choices(answer.value.trim()));
-  };
-  $("form").onsubmit = (event) => {
-    event.preventDefault();
-    if (submit) submit(answer.value.replace(/\s+/g, " ").trim());
-    else $("choices").querySelector(".default")?.click();
-  };
-  Object.assign(answer, { value, placeholder: submit ? "" : "Find an entity" }).oninput();
-  $("confirm").hidden = !submit;
-  tell(null);
-  $("dialog").showModal();
-  answer.select();
-}
-
-function decide(edit, notice) {
-  $("dialog").close();
-  commit([...model.edits, edit], notice);
-}
-
-/** Buttons for the entities but `own` that match, with those that are `likely` first. */
-function entityChoices(query, own, likely, pick) {
-  const found = search(query).filter(({ entity }) => entity !== own);
-  const ranks = new Map([...new Set(query ? [] : likely)].map((entity, index) => [entity, index]));
-  const rank = ({ entity }) => ranks.get(entity) ?? ranks.size;
-  const best = found.sort((one, other) => rank(one) - rank(other)).slice(0, CHOICES);
-  const rest = found.length - best.length;
-  const note = rest ? `${figure(rest)} more: type to find them.` : found.length ? "" : "No match.";
-  const choices = best.map((each) => entityButton(each, () => pick(each.entity)));
-  // Enter takes only what the reader has pointed to, by typing or by following it.
-  if (query || followed.includes(best[0]?.entity)) choices[0]?.classList.add("default");
-  return [...choices, element("p", {}, note)];
-}
-
-function askMerge() {
-  if (!followed.length || model.match) return;
-  const [one] = followed;
-  const merge = (other) => {
-    // The larger keeps its name and number, unless the reader has named only the smaller.
-    const weight = (entity) => entity.mentions.length + (entity.renamed ? model.mentions.length : 0);
-    const [source, target] = weight(other) > weight(one) ? [one, other] : [other, one];
-    const edit = { kind: "merge", of: keyOf(anchorOf(source)), to: keyOf(anchorOf(target)) };
-    decide(edit, `Merged “${source.name}” into “${target.name}”.`);
-  };
-  const aliases = new Set(one.mentions.map((each) => each.alias).filter(Boolean));
-  const namesakes = model.entities.filter((entity) => entity.mentions.some((each) => aliases.has(each.alias)));
-  const choices = (query) => entityChoices(query, one, [...followed, ...namesakes], merge);
-  ask({ question: ["Merge ", ...titled(one), " with"], choices });
-}
-
-function askRename() {
-  if (followed.length !== 1 || model.match) return;
-  const [entity] = followed;
-  const submit = (name) => {
-    const rival = model.entities.find((each) => each !== entity && each.renamed && folded(each.name) === folded(name));
-    if (!name) $("refusal").textContent = "A name cannot be empty.";
-    else if (rival) $("refusal").textContent = `You gave that name to entity ${rival.label}. Merge the two, or choose another.`;
-    else decide({ kind: "rename", of: keyOf(anchorOf(entity)), name }, `Renamed “${entity.name}” to “${name}”.`);
-  };
-  ask({ question: ["Rename ", ...titled(entity)], value: entity.name, submit });
-}
-
-function askMove() {
-  if (!here || model.match) return;
-  const [mention, words] = [here, `“${wordsOf(here)}”`];
-  const move = (target) => {
-    const edit = { kind: "move", of: keyOf(mention), to: target && keyOf(anchorOf(target)) };
-    decide(edit, `Moved ${words} to ${target ? `“${target.name}”` : "a new entity"}.`);
-  };
-  const distance = (each) => Math.abs(each.index - mention.index);
-  const near = model.mentions.slice(Math.max(0, mention.index - CHOICES), mention.index + CHOICES);
-  const likely = near.sort((one, other) => distance(one) - distance(other)).map((each) => each.entity);
-  const alone = element("button", { type: "button", id: "alone", onclick: () => move(undefined) }, "A new entity");
-  alone.disabled = mention.entity.mentions.length === 1;
-  const choices = (query) => [alone, ...entityChoices(query, mention.entity, likely, move)];
-  ask({ question: ["Move ", element("b", { dir: "auto" }, words), " from ", ...titled(mention.entity), " to"], choices });
 }
 
 function saveCast() {
   const { rows, lost } = castRows();
+  if (!rows.length) return say("Nothing to save: no edit applies to a mention that has words in this text.");
   const file = new Blob(rows.map((row) => `${JSON.stringify(row)}\n`), { type: "application/jsonl" });
   const stem = model.article.dataset.id.replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "_");
   const link = element("a", { href: URL.createObjectURL(file), download: `${stem}.cast.jsonl` });

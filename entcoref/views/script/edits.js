@@ -1,8 +1,14 @@
 // The reader's corrections: a list that the browser keeps, and that is played over the given chains.
-// An edit names mentions by their spans, so it still means the same when the text is resolved again.
-//   { kind: "merge", of: KEY, to: KEY }    the entities of these two mentions are one
-//   { kind: "move", of: KEY, to: KEY }     without `to`, the mention becomes a new entity
+// An edit names mentions by their spans, so it still means the same when the text is resolved again,
+// and changes nothing where a cast has already carried it out. An entity is named by one of its
+// mentions, its anchor.
+//   { kind: "merge", of: KEY, to: KEY, held: [KEY] }    two entities are one; `held` shows that in a cast
+//   { kind: "move", of: KEY, from: KEY, to: KEY }       without `to`, the mention becomes a new entity
+//   { kind: "split", of: KEY, from: KEY, to: KEY, names }    likewise, all mentions with these names
 //   { kind: "rename", of: KEY, name }
+//   { kind: "describe", of: KEY, sure: [NAME], unsure: [NAME], gender }    `gender` only if it changed
+//   { kind: "speaker", of: [START, END], to: KEY }      `of` is a quotation
+// Each also has `view`, which is what was followed before it.
 
 const EDITS_VERSION = 1;
 const NEW_HUES = [95, 310, 170, 15];
@@ -37,16 +43,25 @@ function mentionsAt(start, end) {
 /** Two mentions may share a span, so a key also says which of them it is. */
 const keyOf = (mention) => [mention.start, mention.end, mentionsAt(mention.start, mention.end).indexOf(mention)];
 const mentionWith = (key) => (Array.isArray(key) ? mentionsAt(key[0], key[1])[key[2]] : undefined);
+const speechWith = (span) => span && model.speeches.find((each) => each.start === span[0]);
+const anchorKey = (entity) => entity && keyOf(anchorOf(entity));
 
-/** The mention by which an edit refers to an entity. */
-function anchorOf({ mentions, name }) {
-  const named = (each) => each.alias === name;
-  return mentions.find(named) ?? mentions.find((each) => each.representative) ?? mentions[0];
+/** The mention that is likeliest to stay with an entity when the text is resolved again. */
+function anchorOf({ mentions, name, names }) {
+  const [commonest] = namesIn(mentions).keys();
+  const named = [names, [name], [commonest ?? ""]].map((each) => bearing(mentions, each)).find((each) => each.length);
+  if (named) return named.find((each) => wordsOf(each) === each.alias) ?? named[0];
+  const descriptions = mentions.filter((each) => !each.pronoun);
+  const described = descriptions.find((each) => each.representative) ?? descriptions[0];
+  // Who says *I* in a quotation is only a guess.
+  return described ?? mentions.find((each) => each.start < each.end && !speechOf(each.pieces[0])) ?? mentions[0];
 }
 
 function replay(edits) {
-  for (const entity of model.given) Object.assign(entity, entity.given, { into: null, edited: false, renamed: false });
-  for (const mention of model.mentions) Object.assign(mention, { entity: mention.given, pinned: false });
+  const untouched = { into: null, edited: false, renamed: false, genderChosen: false };
+  for (const entity of model.given) Object.assign(entity, entity.given, untouched);
+  for (const mention of model.mentions) Object.assign(mention, { entity: mention.given, moved: false, held: false });
+  for (const speech of model.speeches) speech.chosen = null;
   model.entities = [...model.given];
   model.edits = edits;
   model.lapsed = edits.filter((edit) => !applied(edit)).length;
@@ -55,38 +70,86 @@ function replay(edits) {
 }
 
 function applied(edit) {
-  const [mention, other] = [edit.of, edit.to].map(mentionWith);
-  if (!mention || (edit.to && !other)) return false;
-  const source = mention.entity;
-  if (edit.kind === "rename") Object.assign(source, { name: edit.name, renamed: true });
-  else transfer(edit.kind === "merge" ? source.mentions : [mention], other?.entity ?? newEntity(mention));
-  for (const each of [mention, other ?? mention]) each.pinned = each.entity.edited = true;
-  return (source.edited = true);
+  const subject = edit.kind === "speaker" ? speechWith(edit.of) : mentionWith(edit.of);
+  const [from, to] = [edit.from, edit.to].map(mentionWith);
+  if (!subject || (edit.to && !to) || !Object.hasOwn(PLAYERS, edit.kind)) return false;
+  const source = (from ?? subject).entity;
+  PLAYERS[edit.kind](edit, subject, source, to);
+  for (const entity of [source, subject.entity, to?.entity]) if (entity) entity.edited = true;
+  return true;
 }
+
+/** Where a mention that leaves `source` goes. It may have left already. */
+const destination = (mention, source, to) => to?.entity ?? (mention.entity === source ? newEntity(mention) : mention.entity);
+
+const PLAYERS = {
+  merge({ held = [] }, mention, source, to) {
+    transfer(source.mentions, to.entity);
+    for (const each of [mention, to, ...held.map(mentionWith)]) if (each?.entity === to.entity) each.held = true;
+  },
+  move(_, mention, source, to) {
+    transfer([mention], destination(mention, source, to));
+    if (mention.alias && source !== mention.entity) doubt(source, mention.alias);
+    mention.moved = true;
+  },
+  split({ names }, mention, source, to) {
+    const target = destination(mention, source, to);
+    const leaving = bearing(source.mentions, names);
+    transfer(leaving, target);
+    for (const each of leaving) each.held = each.moved = false;
+    for (const name of names) {
+      if (mayClaim(target, name)) claim(target, name);
+      else for (const each of bearing(leaving.length ? leaving : target.mentions, [name])) each.held = true;
+    }
+  },
+  rename({ name }, _, entity) {
+    // A name that the reader typed before, and that is not in the text, was only a label.
+    if (entity.renamed && !bearing(entity.mentions, [entity.name]).length) entity.names = without(entity.names, [entity.name]);
+    claim(Object.assign(entity, { name, renamed: true }), name);
+  },
+  describe({ sure, unsure, gender }, _, entity) {
+    for (const name of unsure) doubt(entity, name);
+    for (const name of sure) claim(entity, name);
+    if (gender !== undefined) Object.assign(entity, { gender, genderChosen: true });
+  },
+  speaker(_, speech, __, to) {
+    speech.chosen = to.entity;
+  },
+};
 
 function newEntity(mention) {
   const number = model.entities.length - model.given.length;
   const label = String(model.given.reduce((most, each) => Math.max(most, Number(each.label) || 0), 0) + number + 1);
   const [name, hue] = [mention.alias ?? wordsOf(mention), NEW_HUES[number % NEW_HUES.length]];
-  model.entities.push({ label, name, facts: "", hue, link: null, mentions: [] });
+  model.entities.push({ label, name, facts: "", hue, link: null, names: [], doubtful: [], gender: null, mentions: [] });
   return model.entities.at(-1);
 }
 
 function transfer(mentions, target) {
-  const source = mentions[0].entity;
-  if (source === target) return;
-  const isNamed = (entity) => entity.renamed || entity.mentions.some((each) => each.alias);
+  const source = mentions[0]?.entity;
+  if (!source || source === target) return;
   if (mentions.length === source.mentions.length) {
-    if (isNamed(source) && !isNamed(target)) Object.assign(target, { name: source.name, renamed: source.renamed });
+    joinNames(source, target);
     if (source.link && !target.link) Object.assign(target, { link: source.link, facts: source.facts });
     source.into = target;
   }
   for (const mention of mentions) mention.entity = target;
   target.mentions = [...target.mentions, ...mentions].sort((one, other) => one.index - other.index);
   source.mentions = source.mentions.filter((each) => each.entity === source);
-  const gaveName = (each) => (each.alias ?? wordsOf(each)) === source.name;
-  if (!source.into && !source.renamed && mentions.some(gaveName) && !source.mentions.some(gaveName)) {
-    const [commonest] = tally(source.mentions.map((each) => each.alias)).keys();
-    source.name = commonest ?? wordsOf(source.mentions[0]);
-  }
+  if (!source.into) partNames(mentions, source, target);
+}
+
+/**
+ * The edits so far, with `staying` as the anchor in place of any of `leaving`. Otherwise, once the
+ * text is resolved again, what was done to a father by way of his son's name would be done to the son.
+ */
+function reanchored(leaving, staying) {
+  const parted = model.edits.filter((edit) => edit.kind === "move" || edit.kind === "split");
+  const hasLeftBefore = (each) => parted.some((edit) => mentionWith(edit.of) === each || bearing([each], edit.names ?? []).length);
+  const isLeaving = (each) => leaving.includes(each) && each.given === staying.given && ![each, staying].some(hasLeftBefore);
+  return model.edits.map((edit) => {
+    const anchors = ["from", "to", ...(["merge", "rename", "describe"].includes(edit.kind) ? ["of"] : [])];
+    const stale = anchors.filter((field) => isLeaving(mentionWith(edit[field])));
+    return { ...edit, ...Object.fromEntries(stale.map((field) => [field, keyOf(staying)])) };
+  });
 }

@@ -4,6 +4,7 @@ let followed = []; // no group, one, or two entities
 let meetings = []; // of those two
 let here = null; // the mention that was last clicked or moved to
 let meeting = null; // or the meeting
+let said = null; // or the quotation
 
 const canPair = () => followed.length > 0 && !model.match;
 const stops = () => (followed.length > 1 ? meetings : (followed[0]?.mentions ?? []));
@@ -71,7 +72,8 @@ function moveTo(mention, { focus = true, scroll = true } = {}) {
   }
   markMeetings("here", [meeting], false);
   here?.pieces[0].removeAttribute("aria-describedby");
-  [here, meeting] = [mention ?? null, null];
+  said?.pieces[0].classList.remove("here");
+  [here, meeting, said] = [mention ?? null, null, null];
   report();
   if (!mention) return tell(null);
   const [first] = mention.pieces;
@@ -83,7 +85,16 @@ function moveTo(mention, { focus = true, scroll = true } = {}) {
   tell(focus ? first : null);
 }
 
+function moveToSpeech(speech) {
+  moveTo(null);
+  said = speech;
+  said.pieces[0].classList.add("here");
+  reveal(speech);
+  report();
+}
+
 function goTo(stop) {
+  if (stop.isSpeech) return moveToSpeech(stop);
   if (stop.pieces) return moveTo(stop);
   moveTo(null);
   meeting = stop;
@@ -92,15 +103,15 @@ function goTo(stop) {
   scrollToOffset(stop.start, 0.2);
 }
 
-/** Go on by `direction` among mentions or meetings: from the current one, or from what is in sight. */
+/** Go on by `direction` among mentions, quotations or meetings: from the current one, or from what is in sight. */
 function step(places, direction) {
   if (!places.length) return;
   const [top, bottom] = sight();
-  const last = meeting ?? here;
+  const last = meeting ?? here ?? said;
   // A reader who has scrolled away goes on from there. Offsets in sight are estimates, so by paragraphs.
   const [first, now, final] = [top, last?.start ?? -1, bottom].map((offset) => indexAt(model.paragraphs, offset));
   const from = last && first <= now && now <= final ? last : null;
-  const key = from?.pieces && places[0].pieces ? "index" : "start";
+  const key = from?.entity && places[0].entity ? "index" : "start";
   const after = (each) => (from ? each[key] >= from[key] + (direction > 0) : each.start >= top);
   goTo(places.at((firstPassing(places, after) - (direction < 0)) % places.length));
   notePlace();

@@ -1,28 +1,12 @@
-// The list of entities, and searching it.
+// The list of entities.
 
 const ROWS_AT_ONCE = 100;
 
 let unlisted = []; // what was found and is not yet in the list
 const buttons = new Map(); // of the groups that have one
 
-const searchable = (words) => folded(words).normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-
-/** The entities that match, each with the `mention` that does if its own fields do not. */
-function search(query) {
-  const sought = searchable(query);
-  if (!sought) return model.entities.filter(isShown).map((entity) => ({ entity }));
-  const [numbered, others] = [[], []];
-  const says = (mention) => (mention.searchable ??= searchable(wordsOf(mention))).includes(sought);
-  for (const entity of model.entities) {
-    if (entity.label === sought) numbered.push({ entity });
-    else if (searchable(`${entity.name} · ${entity.facts}`).includes(sought)) others.push({ entity });
-    else if (entity.mentions.some(says)) others.push({ entity, mention: entity.mentions.find(says) });
-  }
-  return [...numbered, ...others];
-}
-
 function entityButton({ entity, mention }, onclick) {
-  const facts = mention ? `“${wordsOf(mention)}”` : entity.facts;
+  const facts = mention ? `“${wordsOf(mention)}”` : factsOf(entity);
   const name = element("span", { className: "name" }, nameOf(entity), element("small", { dir: "auto" }, facts));
   const count = element("span", { className: "count" }, `×${figure(entity.mentions.length)}`);
   const properties = { type: "button", className: "entity", title: `${entity.name}\n${facts}`, onclick };
@@ -44,6 +28,12 @@ function entityItem(found) {
   button.tabIndex = also.tabIndex = -1;
   buttons.set(entity, button);
   return element("li", {}, button, also);
+}
+
+/** An entity's names, with a question mark after those that are doubtful. */
+function namesLine({ names, doubtful }) {
+  const all = [...names, ...doubtful.map((name) => `${name}?`)];
+  return all.length ? [element("span", { className: "names", dir: "auto" }, all.join(", "))] : [];
 }
 
 function mistakeButton(group) {
@@ -76,6 +66,8 @@ function markList() {
   $("entities").classList.toggle("pairing", canPair());
   for (const [group, button] of buttons) {
     button.setAttribute("aria-pressed", followed.includes(group));
+    button.querySelector(".names")?.remove();
+    if (!model.match && followed.includes(group)) button.lastChild.before(...namesLine(group));
     for (const node of [button, ...button.querySelectorAll(".badge, svg")]) tinted(node, group);
   }
 }

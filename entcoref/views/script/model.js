@@ -8,23 +8,23 @@ let model = null; // of the document in view
 
 function read(article) {
   const data = JSON.parse(article.querySelector("script").textContent);
-  const entities = data.rows.map(([label, name, facts, hue, link]) => {
-    const entity = { label, name, facts, hue, link, mentions: [] };
-    return Object.assign(entity, { given: { name, facts, link } });
+  const entities = data.rows.map(([label, name, facts, hue, link = null, names = [], doubtful = [], gender = null]) => {
+    const given = { name, facts, link, names, doubtful, gender };
+    return { label, hue, ...given, given, mentions: [] };
   });
   const mistakes = {};
   for (const [kind, name] of Object.entries(MISTAKES)) mistakes[kind] = { kind, label: kind, name, mentions: [] };
   const mentions = data.marks.map((mark, index) => {
-    const [start, end, row, facts, mistake, chain, partner, alias, gender, representative] = mark;
+    const [start, end, row, facts, mistake, chain, partner, alias, pronoun, representative] = mark;
     const entity = entities[row];
-    const mention = { index, start, end, facts, mistake, partner, alias, gender, representative, entity };
+    const mention = { index, start, end, facts, mistake, partner, alias, pronoun, representative, entity };
     Object.assign(mention, { given: entity, chain: entities[chain], pieces: [] });
     for (const group of new Set([entity, mention.chain, mistakes[mistake]])) group?.mentions.push(mention);
     return mention;
   });
   for (const entity of entities) entity.given.mentions = entity.mentions;
-  const speeches = data.speeches.map(([start, end, speaker, addressee, facts]) => {
-    return { start, end, facts, given: [entities[speaker], entities[addressee]], pieces: [] };
+  const speeches = data.speeches.map(([start, end, speaker, addressee, facts], index) => {
+    return { index, isSpeech: true, start, end, facts, given: [entities[speaker], entities[addressee]], pieces: [] };
   });
   for (const piece of article.querySelectorAll("mark")) mentions[piece.getAttribute("data-m")].pieces.push(piece);
   for (const piece of article.querySelectorAll("q")) speeches[piece.getAttribute("data-q")].pieces.push(piece);
@@ -35,7 +35,7 @@ function read(article) {
   if (chapters[0]?.start) chapters.unshift({ start: 0, title: "Beginning" });
   const { digest, length, match } = data;
   const parts = { entities, mentions, speeches, paragraphs, chapters, mistakes: Object.values(mistakes) };
-  return { article, digest, length, match, ...parts, given: [...entities], edits: [], lapsed: 0 };
+  return { article, digest, length, match, ...parts, given: [...entities], edits: [], undone: [], lapsed: 0 };
 }
 
 /** The index of the paragraph or chapter that holds this offset. */
@@ -47,8 +47,15 @@ function current(entity) {
   return entity;
 }
 
-const speakerOf = (speech) => current(speech.given[0]);
-const addresseeOf = (speech) => current(speech.given[1]);
+const speakerOf = (speech) => current(speech.chosen ?? speech.given[0]);
+
+/** If the reader has made the addressee the speaker, the two have changed places. */
+function addresseeOf(speech) {
+  const [speaker, addressee] = speech.given.map(current);
+  return speech.chosen && addressee === speakerOf(speech) ? (speaker === addressee ? undefined : speaker) : addressee;
+}
+
+const factsOf = ({ facts, gender }) => [facts, gender].filter(Boolean).join(" · ");
 const isSingle = (entity) => !model.match && entity.mentions.length === 1 && !entity.edited;
 const wordsOf = (mention) => (mention.words ??= mention.pieces.map((piece) => piece.textContent).join(" ").replace(/\s+/g, " "));
 

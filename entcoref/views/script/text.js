@@ -70,6 +70,7 @@ function scrollToOffset(offset, below = 0) {
   text.scrollTop = offset ? text.scrollTop + line - text.getBoundingClientRect().top - below * text.clientHeight : 0;
 }
 
+/** Bring a mention, or a quotation, into sight. */
 function reveal(mention) {
   layOutAround(mention.start);
   const [box, frame] = [mention.pieces[0], text].map((each) => each.getBoundingClientRect());
