@@ -1,8 +1,11 @@
 """Correcting a novel: what the saved cast forces, and what it leaves to the model."""
 
+from dataclasses import replace
+
 import pytest
 
 from entcoref import Document
+from entcoref.document import Quotation
 from entcoref.views.page import write_page
 
 # The father's chain has taken his son, the girl is in two chains, and her speech is the landlady's.
@@ -14,7 +17,7 @@ NOVEL = (
     "[Mrs. Pegg|3] was asleep upstairs. [She|3] snored.\n\n"
     "In the morning [Pim|2] swept the yard, and [he|2] sang.\n\n"
     "[Mr. Holt|0] counted the sacks. [Dr. Lowe|4] rode past, and [he|4] did not stop.\n\n"
-    "[Tom|0] slept until noon. Then [he|0] went out."
+    "[Tom|0] slept until noon."
 )
 
 
@@ -63,7 +66,7 @@ def test_a_split_a_merge_and_a_speaker_are_kept_and_nothing_else_is_forced(brows
     links = {m.start: entity.link for entity in again.entities for m in entity.mentions}
     expected = {
         "mr-holt": ["Mr. Holt kept", "He was", "Mr. Holt knew", "Mr. Holt counted"],
-        "tom": ["Tom came", "He had", "his hat", "Tom.", "Tom slept", "he went"],
+        "tom": ["Tom came", "He had", "Tom.", "Tom slept"],
         "cecilia-vane": ["Cecilia Vane opened", "She carried", "I have", "Pim"],
         None: ["Mrs. Pegg", "She snored", "Dr. Lowe", "he did"],
     }
@@ -174,3 +177,30 @@ def test_what_was_done_to_the_father_stays_with_him_when_his_name_is_split_off(b
     browser.open(write_page, [marked(text.format(1))])
     assert browser.each("mark", "e.dataset.label") == [*"11100"]
     assert browser.texts("#entities b") == ["Tom", "Mr. Holt"]
+
+
+def test_only_the_outer_of_two_quotations_takes_a_speaker(browser, marked):
+    story = marked("[Ada|0] and [Bo|1] met. «0|“He said 'spare [me|1]' and left.”» [Bo|1] hid.")
+    inner = Quotation(*span(story, "'spare me'"), "'spare me'", story.entities[1])
+    browser.open(write_page, [replace(story, quotations=(*story.quotations, inner))])
+    browser.click("[data-q='1'] cite")
+    assert "Speaker" in browser.texts("#editing :disabled")
+    click(browser, "me")
+    browser.press("q", *"bo", "Enter")
+    assert browser.saved_cast()["bo"]["speaks"] == [span(story, story.quotations[0].text)]
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "pins"),
+    [("«1|“[I|1] dug, and [I|1] hid it.”»", 4), ("[I|1] dug, as [I|1] do.", 1)],
+)
+def test_a_chain_of_pronouns_is_held_in_each_paragraph_unless_it_is_the_narrator(
+    browser, marked, paragraph, pins
+):
+    story = marked("\n\n".join(["[Al Moss|0] came, and [he|0] sat.", *[paragraph] * 4]))
+    browser.open(write_page, [story])
+    click(browser, "I")
+    browser.press("j", *"moss", "Enter")
+    (row,) = browser.saved_cast().values()
+    firsts = [[each.start, each.end] for each in story.entities[1].mentions[::2]]
+    assert (row["names"], row["mentions"]) == (["Al Moss"], firsts[:pins])

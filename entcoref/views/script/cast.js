@@ -1,6 +1,19 @@
 // The corrected entities as the rows of a cast file, which `--cast` reads.
 // A row forces what the reader did and what is sure. All else is left to the model.
 
+const SELDOM = 20; // mentions for each name, above which a chain's names do not carry it
+
+/** The mentions by which a cast keeps `entity` merged into `namer`, beside the two anchors. */
+function heldOf(entity, namer) {
+  const [anchor, named] = [anchorOf(entity), new Set(bearing(entity.mentions, [...entity.names, ...namer.names]))];
+  const knownAs = (mention) => nameKey(mention.alias ?? wordsOf(mention));
+  const alike = anchor.pronoun || named.has(anchor) ? [] : entity.mentions.filter((each) => knownAs(each) === knownAs(anchor));
+  if (SELDOM * (named.size + alike.length) >= entity.mentions.length || narration(entity.mentions)) return alike;
+  // Such as someone who tells a long story as *I*. Within a paragraph the model is left to follow.
+  const paragraphs = entity.mentions.map((each) => indexAt(model.paragraphs, each.start));
+  return [...new Set([...alike, ...entity.mentions.filter((_, at) => paragraphs[at] !== paragraphs[at - 1])])];
+}
+
 function unique(wanted, taken, spelt) {
   let found = wanted;
   for (let number = 2; taken.has(found); number++) found = spelt(number);

@@ -73,13 +73,9 @@ function around(parts, index) {
 }
 
 function merge(source, target) {
-  // If no sure name will bring its mentions along, those that it was known by go into the cast.
-  const anchor = anchorOf(source);
-  const isSure = anchor.alias && isAmong(anchor.alias, [...source.names, ...target.names]);
-  const knownAs = (mention) => nameKey(mention.alias ?? wordsOf(mention));
-  const held = isSure || anchor.pronoun ? [] : source.mentions.filter((each) => knownAs(each) === knownAs(anchor));
-  const edit = { kind: "merge", of: keyOf(anchor), to: anchorKey(target), held: held.map(keyOf) };
-  decide(edit, `Merged “${source.name}” into “${target.name}”.`);
+  const [namer, other] = namerFirst(source, target);
+  const edit = { kind: "merge", of: anchorKey(source), to: anchorKey(target), held: heldOf(other, namer).map(keyOf) };
+  decide(edit, `Merged “${other.name}” into “${namer.name}”.`);
 }
 
 function askMerge() {

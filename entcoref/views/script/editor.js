@@ -62,8 +62,11 @@ function say(notice) {
   noticeTimer = setTimeout(() => ($("notice").textContent = ""), 8000);
 }
 
-/** The quotation that was chosen, or else the one that the current mention is in. */
-const currentSpeech = () => said ?? (here && speechOf(here.pieces[0]));
+/** The quotation that was chosen, or that the current mention is in. A cast cannot say who speaks an inner one. */
+function currentSpeech() {
+  const outermost = (part) => model.speeches.find((each) => each.start <= part.start && part.start < each.end);
+  return said ? outermost(said) === said && said : here && outermost(here);
+}
 
 function offerEdits() {
   const only = followed.length === 1 && followed[0];

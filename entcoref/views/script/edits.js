@@ -11,6 +11,7 @@
 // Each also has `view`, which is what was followed before it.
 
 const EDITS_VERSION = 1;
+const NARRATES = 3; // times that a narrator says *I*, as in `entcoref cast`
 const NEW_HUES = [95, 310, 170, 15];
 
 const storageKey = () => `entcoref edits ${EDITS_VERSION} ${model.digest} ${location.pathname}`;
@@ -46,11 +47,18 @@ const mentionWith = (key) => (Array.isArray(key) ? mentionsAt(key[0], key[1])[ke
 const speechWith = (span) => span && model.speeches.find((each) => each.start === span[0]);
 const anchorKey = (entity) => entity && keyOf(anchorOf(entity));
 
+/** The first *I* outside speech, if these are a narrator's mentions. */
+function narration(mentions) {
+  const found = mentions.filter((each) => each.pronoun && wordsOf(each) === "I" && !speechOf(each.pieces[0]));
+  return found.length >= NARRATES && found[0];
+}
+
 /** The mention that is likeliest to stay with an entity when the text is resolved again. */
 function anchorOf({ mentions, name, names }) {
   const [commonest] = namesIn(mentions).keys();
   const named = [names, [name], [commonest ?? ""]].map((each) => bearing(mentions, each)).find((each) => each.length);
   if (named) return named.find((each) => wordsOf(each) === each.alias) ?? named[0];
+  if (narration(mentions)) return narration(mentions);
   const descriptions = mentions.filter((each) => !each.pronoun);
   const described = descriptions.find((each) => each.representative) ?? descriptions[0];
   // Who says *I* in a quotation is only a guess.

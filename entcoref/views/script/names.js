@@ -43,10 +43,15 @@ function mayClaim(entity, name) {
   return !isTaken && own >= SURE_SHARE * all;
 }
 
+/** Of two entities that are merged, the one whose name stays, and the other. */
+function namerFirst(source, target) {
+  const isNamed = (entity) => entity.renamed || entity.mentions.some((each) => each.alias);
+  return isNamed(source) && !isNamed(target) ? [source, target] : [target, source];
+}
+
 /** `target` is about to take all the mentions of `source`. */
 function joinNames(source, target) {
-  const isNamed = (entity) => entity.renamed || entity.mentions.some((each) => each.alias);
-  const [namer, other] = isNamed(source) && !isNamed(target) ? [source, target] : [target, source];
+  const [namer, other] = namerFirst(source, target);
   // A gender overrules the text, so it is kept only if the reader chose it, or nothing contradicts it.
   const chooser = [namer, other].find((each) => each.genderChosen);
   const agreed = other.gender && other.gender !== namer.gender ? null : namer.gender;
