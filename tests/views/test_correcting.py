@@ -204,3 +204,16 @@ def test_a_chain_of_pronouns_is_held_in_each_paragraph_unless_it_is_the_narrator
     (row,) = browser.saved_cast().values()
     firsts = [[each.start, each.end] for each in story.entities[1].mentions[::2]]
     assert (row["names"], row["mentions"]) == (["Al Moss"], firsts[:pins])
+
+
+def test_a_merge_is_saved_again_though_a_cast_has_shortened_its_mention(browser, marked):
+    start = "[Cecilia Vane|0] came, and [Cecilia Vane|0] sat by [her|0] fire. Then "
+    browser.open(write_page, [marked(start + "[dear little Pim|1] sang, and [she|1] left.")])
+    click(browser, "she")
+    browser.press("j", *"vane", "Enter")
+    first = browser.saved_cast()["cecilia-vane"]
+    browser.open(write_page, [marked(start + "dear little [Pim|0] sang, and [she|0] left.")])
+    assert browser.texts("#summary")[0].endswith("1 edit")
+    assert (
+        browser.saved_cast()["cecilia-vane"]["names"] == first["names"] == ["Cecilia Vane", "Pim"]
+    )

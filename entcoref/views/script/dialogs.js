@@ -74,7 +74,8 @@ function around(parts, index) {
 
 function merge(source, target) {
   const [namer, other] = namerFirst(source, target);
-  const edit = { kind: "merge", of: anchorKey(source), to: anchorKey(target), held: heldOf(other, namer).map(keyOf) };
+  const [names, held] = [united(namer.names, other.names), heldOf(other, namer).map(keyOf)];
+  const edit = { kind: "merge", of: anchorKey(source), to: anchorKey(target), names, held };
   decide(edit, `Merged “${other.name}” into “${namer.name}”.`);
 }
 

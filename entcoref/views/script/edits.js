@@ -2,7 +2,7 @@
 // An edit names mentions by their spans, so it still means the same when the text is resolved again,
 // and changes nothing where a cast has already carried it out. An entity is named by one of its
 // mentions, its anchor.
-//   { kind: "merge", of: KEY, to: KEY, held: [KEY] }    two entities are one; `held` shows that in a cast
+//   { kind: "merge", of: KEY, to: KEY, names, held: [KEY] }    two entities are one; the rest shows that in a cast
 //   { kind: "move", of: KEY, from: KEY, to: KEY }       without `to`, the mention becomes a new entity
 //   { kind: "split", of: KEY, from: KEY, to: KEY, names }    likewise, all mentions with these names
 //   { kind: "rename", of: KEY, name }
@@ -36,14 +36,20 @@ function storeEdits() {
   }
 }
 
-function mentionsAt(start, end) {
-  const [first, stop] = [0, 1].map((past) => firstPassing(model.mentions, (each) => each.start >= start + past));
-  return model.mentions.slice(first, stop).filter((each) => each.end === end);
+/** The mentions that start at `low` or later, and before `high`. */
+const mentionsFrom = (low, high) => model.mentions.slice(...[low, high].map((at) => firstPassing(model.mentions, (each) => each.start >= at)));
+const mentionsAt = (start, end) => mentionsFrom(start, start + 1).filter((each) => each.end === end);
+
+/** Two mentions may share a span, so a key also says which of them it is. Last comes its name, if any. */
+const keyOf = (mention) => [mention.start, mention.end, mentionsAt(mention.start, mention.end).indexOf(mention), mention.alias];
+
+/** Under a cast that has the name, the mention *poor Tom* comes back as *Tom*. */
+function mentionWith(key) {
+  if (!Array.isArray(key)) return undefined;
+  const [start, end, which, alias] = key;
+  return mentionsAt(start, end)[which] ?? bearing(mentionsFrom(start, end), alias ? [alias] : [])[0];
 }
 
-/** Two mentions may share a span, so a key also says which of them it is. */
-const keyOf = (mention) => [mention.start, mention.end, mentionsAt(mention.start, mention.end).indexOf(mention)];
-const mentionWith = (key) => (Array.isArray(key) ? mentionsAt(key[0], key[1])[key[2]] : undefined);
 const speechWith = (span) => span && model.speeches.find((each) => each.start === span[0]);
 const anchorKey = (entity) => entity && keyOf(anchorOf(entity));
 
@@ -91,8 +97,10 @@ function applied(edit) {
 const destination = (mention, source, to) => to?.entity ?? (mention.entity === source ? newEntity(mention) : mention.entity);
 
 const PLAYERS = {
-  merge({ held = [] }, mention, source, to) {
+  merge({ names = [], held = [] }, mention, source, to) {
     transfer(source.mentions, to.entity);
+    // In one chain, a pet name and a full name look unrelated, and one would be doubtful again.
+    for (const name of names) claim(to.entity, name);
     for (const each of [mention, to, ...held.map(mentionWith)]) if (each?.entity === to.entity) each.held = true;
   },
   move(_, mention, source, to) {
