@@ -45,7 +45,7 @@ def test_each_i_is_in_a_passage_of_its_writer(layout):
 
 
 @pytest.mark.parametrize(
-    ("lead", "end"), [("\ufeff", "\r\n"), ("\x1b[1m", "\x1b[0m\r"), ("", " \n\u200e")]
+    ("lead", "end"), [("\ufeff", "\r\n"), ("\n\n", "\x1b[0m\r"), ("", " \n\u200e")]
 )
 def test_the_way_a_text_was_saved_changes_no_writer(layout, lead, end):
     text, writers = layout
