@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 SOME_SKIPPED = 3  # the exit status
 _PROSE = ("text", "markdown")
 _UNANNOTATED = (*_PROSE, "mail", *formats.CONVERTED)
+_JSON = ("json", "e2e")
 _OUR_PAGE = b"<title>entcoref</title>"
 _FOLDER_NOTES = ("README", "LICENSE", "LICENCE")
 
@@ -55,7 +56,9 @@ class Inputs:
         self._fields = {key: getattr(arguments, key, None) for key in ("text_field", "id_field")}
         self._skip_bad = getattr(arguments, "skip_bad", False)
         self._skipped = 0
+        self._formats: set[str] = set()  # unknown while a folder's files are being chosen
         self.files = [file for name in names for file in self._files(name)]
+        self._formats = {file.format for file in self.files}
         if any(self._fields.values()) and all(f.format not in ("json", "csv") for f in self.files):
             cause = "--text-field and --id-field are for json and csv input; see --input-format"
             warn(cause)
@@ -78,7 +81,8 @@ class Inputs:
         name = file.name if named else "<stdin>"
         origin = Origin(name, arguments.lenient, stem=file.stem, on_bad=on_bad, **self._fields)
         source = name if named else sys.stdin.buffer
-        return formats.read_from(source, origin, file.format, arguments.encoding)
+        encoding = encoding_of(file.format, self._formats, arguments.encoding)
+        return formats.read_from(source, origin, file.format, encoding)
 
     def status(self) -> int:
         """The exit status, once all has been read."""
@@ -166,6 +170,12 @@ class Inputs:
             file = Input(str(path), formats.input_format(str(path)))
             return any(quietly(self.read(file, lambda _: None)))
         return False
+
+
+def encoding_of(format: str | None, beside: Iterable[str | None], encoding: str) -> str:
+    """JSON is UTF-8, whatever the files beside it are. Alone, it takes `--encoding`."""
+    is_for_another = format in _JSON and any(each not in _JSON for each in beside)
+    return "utf-8" if is_for_another else encoding
 
 
 def quietly(documents: Iterator[Document]) -> Iterator[Document]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from entcoref import formats
-from entcoref.cli.inputs import Inputs
+from entcoref.cli.inputs import Inputs, encoding_of
 from entcoref.cli.options import STANDARD_OUTPUT, add_input_options
 from entcoref.cli.overwriting import protect
 from entcoref.document import Document
@@ -94,7 +94,7 @@ def _score_files(
             f"name it with --input-format ({', '.join(ANNOTATED)})"
         )
     own_format = arguments.input_format or formats.format_of(response, general=True)
-    keys = list(_inputs(key, key_format, arguments))
+    keys = list(_inputs(key, key_format, arguments, beside=own_format))
     if keys and not has_mentions(keys):
         raise ScoreError(
             f"{key}: the key has no chains, nor any mention, so there is nothing to score against; "
@@ -103,7 +103,7 @@ def _score_files(
     if key_format == "e2e" and response.suffix.lower() == ".json" and _is_e2e(response, arguments):
         own_format = key_format
     own_format = own_format if own_format in ANNOTATED else key_format
-    responses = list(_inputs(response, own_format, arguments))
+    responses = list(_inputs(response, own_format, arguments, beside=key_format))
     settings = {"singletons": arguments.singletons, "zero_match": arguments.zero_match}
     try:
         scores = score(keys, responses, match=arguments.match, **settings)
@@ -114,8 +114,13 @@ def _score_files(
     return scores
 
 
-def _inputs(path: Path, format: str | None, arguments: argparse.Namespace) -> Inputs:
-    return Inputs([str(path)], argparse.Namespace(**vars(arguments) | {"input_format": format}))
+def _inputs(
+    path: Path, format: str | None, arguments: argparse.Namespace, beside: str | None = None
+) -> Inputs:
+    """`beside` is the other file's format."""
+    given = vars(arguments) | {"input_format": format}
+    given["encoding"] = encoding_of(format, [beside or format], arguments.encoding)
+    return Inputs([str(path)], argparse.Namespace(**given))
 
 
 def _is_e2e(path: Path, arguments: argparse.Namespace) -> bool:

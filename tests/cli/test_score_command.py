@@ -138,3 +138,12 @@ def test_scoring_waits_for_no_heavy_library():
     )
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert "CoNLL" in printed and printed.endswith("set()\n")
+
+
+def test_our_json_is_utf_8_beside_a_key_that_is_not(tmp_path, capsys):
+    key, response = tmp_path / "key.conll", tmp_path / "response.jsonl"
+    rows = "#begin document (d); part 000\nd 0 0 Zoë (1)\nd 0 1 herself (1)\n\n#end document\n"
+    key.write_text(rows, encoding="cp1252")
+    assert main(["convert", str(key), "--encoding", "cp1252", "-o", str(response)]) == 0
+    assert main(["score", str(key), str(response), "--encoding", "cp1252", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["conll"] == 1
