@@ -24,7 +24,7 @@ COMMANDS = {
     "train": "train a model, or resume its training",
     "compare": "train and score several architectures under the same conditions",
     "probe": "run a challenge set",
-    "corpus": "list, download or count CorefUD corpora",
+    "corpus": "download, build, list or count corpora",
     "models": "list the bundled models",
 }
 

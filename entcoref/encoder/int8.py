@@ -1,7 +1,6 @@
 """Running the whole encoder in 8 bits on a CPU, through ONNX Runtime."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
@@ -16,6 +15,7 @@ from entcoref.encoder.quantising import quantised
 from entcoref.encoder.windows import Rows
 from entcoref.files import cache_folder
 from entcoref.runtime import caches
+from entcoref.runtime.telemetry import silence_onnx_runtime
 
 GRAPH_VERSION = 3  # of the cached files: raise it with any change to the graph or its numbers
 SAMPLE, COMMON = 128, 5000  # subwords that set the smoothing, drawn from the vocabulary's first
@@ -97,7 +97,7 @@ class Int8Encoder:
 
 
 def _session(graph: Path | bytes, threads: int) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports its use to its makers
+    silence_onnx_runtime()
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

@@ -14,6 +14,7 @@ from typing import IO, Any
 from entcoref.document import Document
 from entcoref.formats.decoding import decode_declared
 from entcoref.formats.source import Origin
+from entcoref.runtime.telemetry import silence_onnx_runtime
 
 _INSTALL = "needs the extra `documents`: pip install 'entcoref[documents]'"
 _CONVERTERS = {
@@ -70,6 +71,7 @@ def _document(data: bytes, format: str, origin: Origin) -> Document:
 
 
 def _converted(data: bytes, format: str, origin: Origin) -> Any:
+    silence_onnx_runtime()  # markitdown imports it
     if not can_convert():
         raise origin.error(0, f"reading {format} {_INSTALL}")
     from markitdown import MissingDependencyException, StreamInfo, converters

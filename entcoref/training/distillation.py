@@ -13,11 +13,12 @@ from entcoref.files import replacing
 from entcoref.formats import format_of, read
 from entcoref.inference.resolver import load
 from entcoref.pretrained import MODELS
-from entcoref.progress import progress_bar
+from entcoref.progress import progress_bar, shows_bars
 from entcoref.segmentation.segmenter import segment
 
 log = logging.getLogger(__name__)
 STRETCH = 120  # sentences
+LOG_EVERY = 50  # stretches
 RAW = ("text", "markdown")  # the formats that are read from a folder
 
 
@@ -43,10 +44,12 @@ def annotated(path: Path, teacher: str, words: int, cache: str | None) -> list[D
     }
     if missing := [text for text, file in files.items() if not _is_whole(file)]:
         with progress_bar(f"{teacher} annotates {path.name}", len(missing)) as advance:
-            for document in (resolver or load(teacher)).pipe(missing):
+            for count, document in enumerate((resolver or load(teacher)).pipe(missing), 1):
                 with replacing(files[document.text]) as scratch:
                     scratch.write_text(json.dumps(document.to_dict()), encoding="utf-8")
                 advance(1)
+                if not shows_bars() and count % LOG_EVERY == 0:
+                    log.info("%s: %d of %d stretches annotated", path.name, count, len(missing))
     return [Document.from_dict(json.loads(files[text].read_bytes())) for text in stretches]
 
 
