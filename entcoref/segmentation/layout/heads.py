@@ -5,11 +5,11 @@ Products differ in how they order these few parts. Each order is a shape.
 
 import re
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from entcoref.lexicon import listed, word_lists
-from entcoref.segmentation.layout.lines import Line, Lines
+from entcoref.segmentation.layout.lines import LOOKAHEAD_LINES, Line, Lines
 from entcoref.segmentation.layout.senders import is_phrase, is_sender, trimmed
 from entcoref.segmentation.layout.stamps import stamps_in
 
@@ -101,6 +101,7 @@ def _with_stamp(head: Head, stamp: Line, shape: str) -> Head:
     return head._replace(shape=shape, evidence=evidence, hidden=hidden, last=last, speech=last.end)
 
 
+@lru_cache(maxsize=2 * LOOKAHEAD_LINES)  # each line is looked ahead to many times
 def _in_line(line: Line) -> Head | None:
     text = line.text[:LONGEST]
     stamps, statuses = stamps_in(text), [each.span() for each in _STATUS.finditer(text)]
