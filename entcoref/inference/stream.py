@@ -156,7 +156,7 @@ class Stream:
         events = []
         if speaker != self._speaker and text:
             Splitter().check(text)  # a refusal must come before anything has changed
-            events = self._take(self._segmenter.restart())
+            events = self._take(self._segmenter.restart(given=speaker is not None))
             self._speaker = speaker
         events += self._take(self._segmenter.feed(text))
         self._fed += len(text)

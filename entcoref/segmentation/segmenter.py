@@ -77,10 +77,13 @@ class Segmenter:
         """End the current word, sentence and line here. More text may follow."""
         return self.feed("", final=True)
 
-    def restart(self) -> list[Segment]:
-        """Flush. What follows is another's text, which no earlier turn or mail runs into."""
+    def restart(self, given: bool) -> list[Segment]:
+        """Flush. What follows is another's text, which no earlier turn or mail runs into.
+
+        `given` says whether its speaker is known.
+        """
         segments = self.flush()
-        self._placer.passages += self._layout.restart()
+        self._placer.passages += self._layout.restart(given)
         return segments
 
     def state(self) -> dict[str, Any]:

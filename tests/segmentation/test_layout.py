@@ -84,6 +84,7 @@ def test_a_turn_may_follow_a_line_with_no_stop(label, name):
         *["Maya said: I go", "John 3:16 says so", "C:\\Users", "Browser: I use the old one."],
         "There was little that he could find to say about that\nLucy: I was late.",
         "It was the same with Mr.\nQuill. So did Mr.\nVane. I told Mr.\nQuill. I did.",
+        "BY MRS. QUILL\n\nI was born at sea.",
         "From: Leeds\nTo: York\nDate: 3 May\n\nI paid for the ticket.",
     ],
 )
@@ -136,6 +137,13 @@ def test_a_text_that_brings_its_words_has_a_line_for_each_sentence():
     rows = [["From", ":", "Ilse", "Brandt"], ["Subject", ":", "Van"], ["I", "paid", "."]]
     assert [each.author for each in laid_out(Document.from_words(rows)).passages] == ["ilse brandt"]
     assert laid_out(Document.from_words(rows, speakers="aaa")).passages == []
+
+
+def test_a_known_speaker_who_writes_a_name_and_a_colon_calls_someone():
+    segmenter = Segmenter("en")
+    segmenter.restart(given=True)
+    (only,) = segmenter.feed("Tom: I need the van.", final=True)
+    assert (only.passage, only.labels) == (None, ())
 
 
 def test_a_refused_chunk_changes_nothing():

@@ -29,6 +29,7 @@ class Context:
     depth: int = 0
     shown: Passage = _NARRATION  # the last one that was given out
     strangers: int = 0
+    given: bool = False  # whether the text came with its speaker
     narrated: bool = False  # whether the narrator has had a sentence, and not only a title
     narrator_speaks: bool = False  # whether they have said *I*
     shape: str = ""  # of the last turn's head
@@ -58,6 +59,11 @@ class Context:
     def outer(self) -> Passage:
         """The passage, or the one that it interrupts."""
         return self.frame.host or self.passage
+
+    @property
+    def in_message(self) -> bool:
+        """Whether somebody is writing to somebody, so that a name and a colon may call them."""
+        return self.given or self.outer.kind == "message"
 
     def stranger(self) -> str:
         self.strangers += 1

@@ -47,11 +47,11 @@ class Layout:
             lines.numbered = self._context.numbered
         return lines.release(self._context.line.stop), markup
 
-    def restart(self) -> list[Passage]:
+    def restart(self, given: bool) -> list[Passage]:
         """Another's text begins here, after a `final` read. Gives the passage that this begins."""
         old, markup = self._context, Markup()
         line = Line(old.line.stop, old.line.stop, old.line.stop, "")
-        self._context = Context(line, shown=old.shown, strangers=old.strangers)
+        self._context = Context(line, shown=old.shown, strangers=old.strangers, given=given)
         self._lines.numbered = False
         self._context.show(line.stop, markup)
         return markup.passages
