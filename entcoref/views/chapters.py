@@ -5,26 +5,14 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from entcoref.rewriting.headings import CHAPTERS, DIVISION, ROMAN
 from entcoref.views import labels
 
 TITLE = 70  # characters that are shown of a heading
 LONGEST = 160  # characters, of a line that can be a heading
 
-_ROMAN = r"(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})"
-_SPELT = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen(?:th)?|first|second"
-    "|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|last|premier|primero"
-    "|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)(?:[- ][a-z]+)?"
-)
-_CHAPTER = "chapter|stave|letter|scene|canto|chapitre|cap[ií]tulo|capitolo|kapitel|hoofdstuk|глава"
-_PART = "part|book|volume|act|partie|livre|parte|libro|teil|buch|deel|часть|книга"
-_NUMBERED = re.compile(
-    rf"(?i:(?P<chapter>{_CHAPTER})|{_PART})\s+(?:\d+|{_ROMAN}|(?i:(?:the )?(?:{_SPELT})))\b"
-    r"(?=\s*(?:$|[.:—–-])|\s+[^\sa-z,;])"  # not *Part two of the plan*
-    r"|(?P<han>第[\d〇零一二三四五六七八九十百千]+[章回])"
-)
 _UNNUMBERED = re.compile(r"(?:prologue|epilogue|preface|afterword)\.?$", re.IGNORECASE)
-_NUMERAL = re.compile(rf"(\d{{1,3}}|{_ROMAN})\.?$")
+_NUMERAL = re.compile(rf"(\d{{1,3}}|{ROMAN})\.?$")
 _MARKDOWN = re.compile(r"#{1,3}[ \t]+(?=\S)")
 _LINE = re.compile(r"[^\r\n]+")
 _ONE_BREAK = re.compile(r"[^\S\r\n]*(?:\r\n|\r|\n)[^\S\r\n]*")
@@ -43,12 +31,12 @@ def chapters(text: str) -> list[Chapter]:
     found, numerals, named = [], [], False
     for block in _blocks(text):
         first = block[0]._replace(title=block[0].title.lstrip("\ufeff"))
-        if len(block) > 1 and re.fullmatch(_CHAPTER, first.title, re.IGNORECASE):
+        if len(block) > 1 and re.fullmatch(CHAPTERS, first.title, re.IGNORECASE):
             first = _joined(block[:2])  # its number has a line to itself
         if len(first.title) > LONGEST:
             continue
-        if numbered := _NUMBERED.match(first.title):
-            if first.title[0].islower() or any(_NUMBERED.match(e.title) for e in block[2:4]):
+        if numbered := DIVISION.match(first.title):
+            if first.title[0].islower() or any(DIVISION.match(e.title) for e in block[2:4]):
                 continue
             named |= bool(numbered["chapter"] or numbered["han"])
             has_title = len(block) in (2, 3) and _is_title(block[1:])
@@ -110,7 +98,7 @@ def _value(numeral: str) -> int:
 
 def _without_contents(found: list[Chapter], text: str) -> list[Chapter]:
     """An entry of the contents comes again, and is one of a run with nothing between them."""
-    keys = [(m[0] if (m := _NUMBERED.match(e.title)) else e.title).casefold() for e in found]
+    keys = [(m[0] if (m := DIVISION.match(e.title)) else e.title).casefold() for e in found]
     later = Counter(keys)
     bare = [not text[one.end : other.start].strip() for one, other in pairwise(found)] + [False]
     kept, listing = [], False
