@@ -2,10 +2,12 @@
 
 python scripts/measure_rewriting.py --data data --model en
 python scripts/measure_rewriting.py --data data --response gum.jsonl --response cases.jsonl
+python scripts/measure_rewriting.py --data data --questions cast-dev canard-dev
 
 The key is GUM's dev split. A replacement is right if the key's chain for the replaced mention
 holds the mention that the words came from, or one with the same words. A response is
 `entcoref resolve`'s output for the same texts, which it is matched to by their text.
+With --questions, conversations are measured instead, against people's own rewritings.
 """
 
 import argparse
@@ -14,18 +16,21 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 import data_folder
+import questions
 
 import entcoref
 from entcoref import Document, Entity, Mention
 from entcoref.naming import kind_of
-from entcoref.rewriting.edit import Edit
+from entcoref.rewriting.edit import THRESHOLD, Edit
 
 THIRD_PERSON = re.compile(r"(?i)he|him|his|she|hers?|its?|they|them|theirs?")
-THRESHOLDS = 0.0, 0.3, 0.5, 0.7, 0.9
-DEFAULT = 0.5
+THRESHOLDS = 0.0, 0.5, 0.7, 0.8, 0.9
+BINS = 0, 0.5, 0.7, 0.8, 0.9, 0.95, 1
 
 Resolve = Callable[[Sequence[str]], list[Document]]
 
@@ -34,9 +39,12 @@ class Key:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._by_head: dict[int, list[tuple[Mention, Entity]]] = {}
+        self._by_end: dict[int, list[tuple[Mention, Entity]]] = {}  # those without a head
         for entity in document.entities:
             for mention in entity.mentions:
                 self._by_head.setdefault(_head(mention, document), []).append((mention, entity))
+                if mention.head is None:
+                    self._by_end.setdefault(mention.end, []).append((mention, entity))
 
     def pronouns(self) -> set[int]:
         """The offsets of third-person pronouns with a name or a noun earlier in their chain."""
@@ -54,16 +62,26 @@ class Key:
             return abs(pair[0].start - mention.start) + abs(pair[0].end - mention.end)
 
         same = self._by_head.get(_head(mention, response))
+        if self._by_end and mention.head is not None:  # a flat phrase ends in its head
+            ends = {mention.end, response.words[mention.head].end}
+            same = [pair for end in sorted(ends) for pair in self._by_end.get(end, ())]
         return min(same, key=misfit)[1] if same else None
 
     def is_right(self, edit: Edit, response: Document) -> bool:
-        if not (edit._mention and (entity := self.entity(edit._mention, response))):
+        assert edit._mention
+        return self.fits(edit._mention, edit._sources, edit.replacement, response)
+
+    def fits(
+        self, mention: Mention, sources: Sequence[Mention], text: str, response: Document
+    ) -> bool:
+        """Whether `text`, which has the words of `sources`, can stand for the mention."""
+        if not (entity := self.entity(mention, response)):
             return False
-        sources = [self.entity(each, response) for each in edit._sources]
-        if len(sources) > 1:  # *Tom and Ann*, put together from two entities
-            return {*map(id, sources)} == {*map(id, entity.members)}
-        spellings = {_words(mention.text) for mention in entity.mentions}
-        return any(each is entity for each in sources) or _words(edit.replacement) in spellings
+        found = [self.entity(each, response) for each in sources]
+        if len(found) > 1:  # *Tom and Ann*, put together from two entities
+            return {*map(id, found)} == {*map(id, entity.members)}
+        spellings = {_words(each.text) for each in entity.mentions}
+        return any(each is entity for each in found) or _words(text) in spellings
 
 
 def _head(mention: Mention, document: Document) -> int:
@@ -103,13 +121,19 @@ def measure_gum(data: Path | None, resolve: Resolve, show: bool) -> None:
         n = total(threshold, "pronouns")
         right, covered = share(n["pronoun right"], n["pronoun"]), share(n["covered"], n["pronouns"])
         print(f"| {threshold} | {right} | {covered} |")
-    n = total(DEFAULT, "standalone")
+    print("\n| Score | Replacements | Their mean score | Right |\n|---|---|---|---|")
+    judged = [(e.score, key.is_right(e, each)) for key, each in pairs for e in each.edits(0)]
+    for low, high in pairwise(BINS):
+        if inside := [pair for pair in judged if low <= min(pair[0], 0.9999) < high]:
+            score, right = map(fmean, zip(*inside, strict=True))
+            print(f"| {low} to {high} | {len(inside)} | {score:.1%} | {right:.1%} |")
+    n = total(THRESHOLD, "standalone")
     print(
         f"\nstandalone, right of third-person pronouns: {share(n['pronoun right'], n['pronoun'])}"
     )
     print(f"standalone, right of its other replacements: {share(n['other right'], n['other'])}")
     for key, response in pairs if show else ():
-        for edit in response.edits():
+        for edit in response.edits(THRESHOLD):
             if not key.is_right(edit, response):
                 text, start, end = response.text, edit.start, edit.end
                 marked = (
@@ -121,13 +145,30 @@ def measure_gum(data: Path | None, resolve: Resolve, show: bool) -> None:
 def measure_cases(data: Path | None, resolve: Resolve, show: bool) -> None:
     lines = data_folder.file(data, "cases/rewriting.jsonl").read_text("utf-8-sig").splitlines()
     cases = [json.loads(line) for line in lines if line.strip()]
-    results = [each.resolved_text() for each in resolve([case["text"] for case in cases])]
+    results = [each.resolved_text(THRESHOLD) for each in resolve([case["text"] for case in cases])]
     wrong = [
         text for text, case in zip(results, cases, strict=True) if text not in case["accepted"]
     ]
     print(f"short texts with an accepted result: {len(cases) - len(wrong)} of {len(cases)}")
     for text in wrong if show else ():
         print(repr(text))
+
+
+def measure_questions(data: Path | None, name: str, model: str, show: bool) -> None:
+    conversations, n = questions.conversations(data, name), Counter[str]()
+    resolver = entcoref.load(model)
+    for turns in conversations:
+        chat = resolver.stream()
+        for each in turns:
+            turn = chat.turn(each["text"], each["speaker"])
+            if "rewrite" in each:
+                ours, topic = turn.resolved_text(), (turn.topic and turn.topic.name) or ""
+                n += (found := questions.verdict(turn.text, each["rewrite"], ours, topic))
+                if show and (found["wrong"] or found["left"]):
+                    print(f"{ours!r}, not {each['rewrite']!r}")
+    for outcome in "right", "wrong", "left":
+        print(f"{name}, {outcome}: {share(n[outcome], n['pronoun'])}")
+    print(f"{name}, topic: {share(n['topic'], n['elliptic'])}")
 
 
 def stored(paths: Sequence[Path]) -> Resolve:
@@ -160,7 +201,13 @@ def main() -> None:
         help="stored output; may be repeated",
     )
     parser.add_argument("--show", action="store_true", help="also print what is wrong")
+    parser.add_argument("--questions", nargs="+", metavar="NAME", help="files of conversations/")
     arguments = parser.parse_args()
+    if arguments.questions:
+        for name in arguments.questions:
+            with data_folder.skipping(name):
+                measure_questions(arguments.data, name, arguments.model, arguments.show)
+        return
     resolve = stored(arguments.response) if arguments.response else running(arguments.model)
     for part, measure in ("GUM", measure_gum), ("the short texts", measure_cases):
         with data_folder.skipping(part):

@@ -33,6 +33,7 @@ from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.proposals import propose
 from entcoref.inference.state import SavedState, dump_state, write_state
 from entcoref.inference.table import Form, KnownEntity, Table
+from entcoref.inference.topics import Conversation, Said
 from entcoref.inference.turns import Hearing, Turn
 from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import KINDS, NUMBERS, TYPES, Spans
@@ -95,7 +96,7 @@ class Stream:
         if resume and not cast and resume.record["cast"] is not None:
             cast = cast_of(resume.record["cast"])
         self._engine, self._text, self._cast = engine, _Arrivals(engine, cast, style), cast
-        self._table = Table()
+        self._table, self._conversation = Table(), Conversation()
         self._heard: Hearing | None = None  # during a turn
         self._guide = self._text.guide
         self._memories = engine.memories(self._guide is not None)
@@ -133,21 +134,22 @@ class Stream:
         self._check_input(text, speaker)
         Splitter().check(text)  # a refusal must come before anything has changed
         earlier = self.flush()
-        self._heard = heard = Hearing(text, self._fed)
+        start = self._fed
+        self._heard = heard = Hearing(text, start)
         try:
             events = self.feed(text, speaker) + self.flush()
         finally:
             self._heard = None
         self._holder.state = self._memories.rounded(self._holder.state)
-        known = {each: self._known(each) for each in heard.mentions if each in self._table}
-        labels = {
-            entity: self._table[entity].label(each.name)
-            for entity, each in known.items()
-            if each.name and (each.link or each.count > len(heard.mentions[entity]))
-        }
-        types = {entity: each.type for entity, each in known.items()}
+        links = self._guide.links() if self._guide else {}
+        known = [self._known(each, links) for each in self._table]
         language = self._engine.model.config.language or self._text.conventions.language
-        return heard.turn(earlier + events, labels, types, language)
+        document = heard.document({each.id: each.type for each in known}, language)
+        candidates = filter(None, (self._table[each.id].candidate(each) for each in known))
+        merges = [(e.entity, e.into) for e in earlier + events if isinstance(e, MergeEvent)]
+        said = Said(document, speaker, list(candidates), merges)
+        document, labels, topic, _ = self._conversation.hear(said)
+        return Turn(text, start, earlier + events, topic, document, labels, said)
 
     @_alone
     def feed(self, text: str, speaker: str | None = None) -> list[Event]:
@@ -237,6 +239,7 @@ class Stream:
             "cast": self._cast and [role._asdict() for role in self._cast.roles.values()],
             "withholding": asdict(self._text.withholding),
             "table": self._table.to_json(),
+            "conversation": self._conversation.to_json(),
         }
 
     def _restore(self, saved: SavedState, style: str | None) -> None:
@@ -253,6 +256,7 @@ class Stream:
         self._holder.state = self._memories.placed(state)
         self._text.withholding = Withholding(**record["withholding"])
         self._table = Table.from_json(record["table"])
+        self._conversation = Conversation.from_json(record.get("conversation"))
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
             made = f"the style {record['style']}" if record["style"] else "its language's style"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from entcoref import naming
 from entcoref.document import Entity, Kind, Mention, Number
@@ -25,6 +25,15 @@ class KnownEntity:
     gender: str | None
     count: int
     link: str | None = None
+
+
+class Candidate(NamedTuple):
+    """An entity with a name or a noun, which a later turn may take up."""
+
+    entity: KnownEntity
+    label: str  # as it goes into a sentence
+    is_name: bool
+    is_plural: bool
 
 
 @dataclass
@@ -68,6 +77,13 @@ class Row:
         firsts = [form.text.partition(" ")[0].lower() for form in same]
         lacks = name.partition(" ")[0].lower() not in ARTICLES and self.type != "person"
         return f"the {name}" if lacks and not ARTICLES.isdisjoint(firsts) else name
+
+    def candidate(self, entity: KnownEntity) -> Candidate | None:
+        if not entity.name:
+            return None
+        names = [form for form in self.forms if form.kind == "name"]
+        lead = sum(f.count if f.number == "plural" else -f.count for f in names or self.forms)
+        return Candidate(entity, self.label(entity.name), bool(names or entity.link), lead > 0)
 
     def call(self, form: Form) -> None:
         same = next((each for each in self.forms if each.text == form.text), None)

@@ -1,12 +1,13 @@
 """One turn of a conversation: what was said, what was decided, and the turn spelt out."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from entcoref.document import Document, Entity, Sentence, Word
 from entcoref.inference.events import Event
-from entcoref.inference.table import Form
+from entcoref.inference.table import Form, KnownEntity
+from entcoref.inference.topics import Said
 from entcoref.rewriting.edit import edited
 from entcoref.rewriting.rewriter import find_edits
 from entcoref.segmentation.splitter import Segment
@@ -14,13 +15,18 @@ from entcoref.segmentation.splitter import Segment
 
 @dataclass(frozen=True)
 class Turn:
-    """`start` is where `text` begins in the stream, from which the events' offsets count."""
+    """`start` is where `text` begins in the stream, from which the events' offsets count.
+
+    `topic` is what the conversation is about, now that this has been said.
+    """
 
     text: str
     start: int
     events: list[Event]
+    topic: KnownEntity | None
     _document: Document = field(repr=False, compare=False)
-    _known: Mapping[int, str] = field(repr=False, compare=False)
+    _known: Mapping[int, str] = field(repr=False, compare=False)  # the labels of earlier entities
+    _said: Said = field(repr=False, compare=False)  # to fit the weights of `topics` on
 
     def resolved_text(self, threshold: float = 0.5, *, mode: str = "standalone") -> str:
         """The turn as it can be read without the earlier ones. *I* and *you* stay."""
@@ -53,14 +59,8 @@ class Hearing:
         if moved := self.mentions.pop(gone, None):
             self.mentions.setdefault(into, []).extend(moved)
 
-    def turn(
-        self,
-        events: Sequence[Event],
-        known: Mapping[int, str],
-        types: Mapping[int, str | None],
-        language: str | None,
-    ) -> Turn:
-        """`known` has what to call the entities that earlier turns or a cast have named."""
+    def document(self, types: Mapping[int, str | None], language: str | None) -> Document:
+        """The turn alone. Its entities have the stream's ids."""
         bare = Document(self._text, words=tuple(self._words), sentences=tuple(self._sentences))
         entities = (
             Entity(
@@ -73,5 +73,4 @@ class Hearing:
             )
             for entity, mentions in self.mentions.items()
         )
-        document = replace(bare, language=language).with_entities(entities)
-        return Turn(self._text, self._start, list(events), document, known)
+        return replace(bare, language=language).with_entities(entities)

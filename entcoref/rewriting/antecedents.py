@@ -1,16 +1,18 @@
 """Which name or noun a mention is given, and how sure that is.
 
 A pronoun's score says that it belongs with what came just before it, and nothing of how that was
-linked. So the words come from the nearest noun, and the score from the weakest link on the way.
+linked. So the words come from the nearest noun, or from a fuller name of that noun, and
+`evidence.py` weighs all the links on the way.
 """
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from entcoref.rewriting import english
-from entcoref.rewriting.evidence import Evidence
-from entcoref.rewriting.fuller import Antecedent, can_expand, fuller_names
+from entcoref.rewriting.agreement import Agreement
+from entcoref.rewriting.evidence import Evidence, Path
+from entcoref.rewriting.fuller import Alias, Antecedent, can_expand, fuller_names
 from entcoref.rewriting.labels import (
     Label,
     Labels,
@@ -25,11 +27,12 @@ from entcoref.rewriting.wording import NOUNS, PERSONAL, THIRD_PERSON, Reference,
 class Antecedents:
     def __init__(self, wording: Wording, threshold: float, known: Mapping[int, str]) -> None:
         self._wording, self._threshold = wording, threshold
-        self._labels, self._evidence = Labels(wording), Evidence(wording)
+        self._labels, self._agreement = Labels(wording), Agreement(wording)
+        self._evidence = Evidence(wording)
         self._known, self._speakers = known, Speakers(wording)
-        self._choices: dict[Reference, list[Antecedent]] = {}  # of each noun, the fullest first
-        self._found: dict[Reference, Antecedent] = {}
+        self._aliases: dict[Reference, list[Alias]] = {}  # of each noun, the fullest first
         self._said_of: set[Reference] = set()
+        self.options: dict[Reference, list[Antecedent]] = {}  # of each mention, the fullest first
         for chain in wording.chains.values():
             self._follow(chain, known.get(chain[0].entity.id))
         for chain in wording.chains.values():
@@ -38,12 +41,15 @@ class Antecedents:
                 self._name_speaker(chain)
 
     def of(self, reference: Reference) -> Antecedent | None:
-        """For a pronoun its noun, and for a short name or a description a fuller name."""
-        return self._found.get(reference)
+        """The fullest label that is sure enough, for a pronoun, a short name or a description."""
+        options = self.options.get(reference, ())
+        return next((each for each in options if each.score >= self._threshold), None)
 
-    def label(self, noun: Reference) -> Label:
-        """The own words of a noun that has a fuller name."""
-        return self._choices[noun][-1].label
+    def own_words(self, reference: Reference) -> range:
+        """Those that a label replaces: all of *Dahl*, but not all of *Dahl, who took over*."""
+        if reference in self._aliases:
+            return reference.span[: len(self._aliases[reference][-1].label.words)]
+        return reference.span if reference.defined_as else reference.span[:1]
 
     def introduces(self, reference: Reference) -> bool:
         """Whether this tells a reader who is meant, unlike the noun of *she was a vet*."""
@@ -62,86 +68,97 @@ class Antecedents:
         nouns: dict[Reference, Label] = {}
         for each in chain:
             adds = not (each in self._said_of and (nouns or given))
+            if each.defined_as:
+                continue
             if adds and not is_quantified(wording, each) and (label := self._labels.of(each)):
                 nouns[each] = label
-        trust = {each: self._evidence.of_noun(each) if links[each] < 1 else 1.0 for each in nouns}
-        self._choices.update(fuller_names(nouns, trust, given))
+        self._aliases.update(fuller_names(nouns, links, given))
 
-        choices = [Antecedent(given, 1.0)] if given else None
+        aliases = [Alias(given, 1.0)] if given else None
         early: list[Reference] = []  # pronouns before any noun
-        noun, weakest, reach = None, 1.0, 0
+        path, reach = Path(None, None), 0
         for each in chain:
-            weakest = min(weakest, links[each])
-            if each in nouns:
-                noun, choices, weakest = each, self._choices[each], 1.0
-                self._expand(each, nouns[each])
-                scores = accumulate((links[p] for p in reversed(early)), min, initial=links[each])
-                for pronoun, score in zip(reversed(early), [*scores][1:], strict=True):
-                    score = self._evidence.of_pronoun(pronoun, noun, min(score, pronoun.score))
-                    self._choose(pronoun, noun, choices, score)
+            path = path.through(links[each])
+            if each.defined_as and (name := self._labels.of(each.defined_as)):
+                self.options[each] = [Antecedent(name, 1.0)]
+                if each.form in NOUNS:
+                    aliases, path = [Alias(name, 1.0)], Path(each, each)
+            elif each in nouns:
+                aliases = self._aliases[each]
+                self._expand(each, nouns[each], path.previous)
+                path = Path(each, each)
+                back = path.through(links[each])
+                for pronoun in reversed(early):
+                    back = back.through(links[pronoun])
+                    self._offer(pronoun, back, aliases)
                 early = []
             elif is_quantified(wording, each):
-                choices = []
+                aliases = []
             elif each.form in PERSONAL and each.at >= reach:  # not *the man who lost his hat*
-                if choices is None:
+                if aliases is None:
                     early.append(each)
                 else:
-                    self._choose(
-                        each, noun, choices, self._evidence.of_pronoun(each, noun, weakest)
-                    )
+                    self._offer(each, path, aliases)
+            path = path._replace(previous=each)
             if each.form not in PERSONAL:
                 reach = max(reach, each.span.stop)
 
-    def _choose(
-        self, pronoun: Reference, noun: Reference | None, choices: list[Antecedent], trust: float
-    ) -> None:
-        """Take the fullest label that is sure enough."""
-        if noun and pronoun.at in noun.span:
+    def _offer(self, pronoun: Reference, path: Path, aliases: list[Alias]) -> None:
+        """Weigh those labels of its noun that a pronoun may take."""
+        noun, disagrees = path.noun, self._agreement.disagrees
+        if not aliases or (noun and pronoun.at in noun.span):
             return
-        if choices and self._evidence.disagrees(pronoun, choices[-1].label):
+        if disagrees(pronoun, aliases[-1].label):
+            return
+        if pronoun.form == "we" and not self._wording.is_organization(pronoun):
             return
         if pronoun.form not in THIRD_PERSON and noun:
             if not (pronoun.entity.id in self._known or self._speakers.is_known(pronoun)):
                 return
             if noun.at not in self._wording.turn_labels:  # nobody is known as *the fool*
-                choices = [each for each in choices if each.label.is_name]
-        for label, link in choices:
-            if trust * link >= self._threshold and not self._evidence.disagrees(pronoun, label):
-                self._found[pronoun] = Antecedent(label, trust * link)
-                return
+                aliases = [each for each in aliases if each.label.is_name]
+        aliases = [each for each in aliases if not disagrees(pronoun, each.label)]
+        if not noun and pronoun.entity.id in self._known:  # whoever knew it has weighed the link
+            self.options[pronoun] = [Antecedent(each.label, pronoun.score) for each in aliases]
+        else:
+            self.options[pronoun] = self._evidence.of_pronoun(pronoun, path, aliases)
 
-    def _expand(self, noun: Reference, own: Label) -> None:
-        for each in self._choices[noun]:
-            if each.score >= self._threshold and can_expand(self._wording, noun, own, each.label):
-                self._found[noun] = each
-                return
+    def _expand(self, noun: Reference, own: Label, previous: Reference | None) -> None:
+        self.options[noun] = [
+            self._evidence.of_noun(noun, previous, own, each)
+            for each in self._aliases[noun]
+            if can_expand(self._wording, noun, own, each.label)
+        ]
 
     def _join_members(self, chain: list[Reference]) -> None:
         """*They* is *Tom and Ann*, if no noun has named the two together."""
         first, members = chain[0], chain[0].entity.members
-        if len(members) < 2 or first.form != "they" or first in self._found:
+        if len(members) < 2 or first.form != "they" or self.of(first):
             return
         chains = (self._wording.chains.get(id(each), []) for each in members)
         latest = [last for each in chains if (last := _last_before(each, first))]
         found = [*filter(None, map(self._called, latest))]
-        if len(found) < len(members) or not self._evidence.are_all(latest, first):
+        if len(found) < len(members) or not self._agreement.are_all(latest, first):
             return
-        choices = [Antecedent(joined([each.label for each in found]), min(e.score for e in found))]
-        weakest = 1.0
+        both = Alias(joined([each.label for each in found]), min(each.score for each in found))
+        path = Path(None, max(latest, key=lambda each: each.at))
         for each in takewhile(lambda each: each.form == "they", chain):
-            weakest = min(weakest, each.score)
-            self._choose(each, None, choices, self._evidence.of_group(weakest))
+            path = path.through(each.score)
+            self._offer(each, path, [both])
+            path = path._replace(previous=each)
 
     def _called(self, reference: Reference) -> Antecedent | None:
-        sure = (each for each in self._choices.get(reference, ()) if each.score >= self._threshold)
-        return next(sure, self._found.get(reference))
+        own = (Antecedent(each.label, 1.0) for each in self._aliases.get(reference, [])[-1:])
+        return self.of(reference) or next(own, None)
 
     def _name_speaker(self, chain: list[Reference]) -> None:
         """The input's word for who speaks outweighs a link."""
         for each, label in self._speakers.given(chain).items():
-            score = 1.0 if each.form == "i" else self._evidence.of_pronoun(each, None, each.score)
-            if score >= self._threshold:
-                self._found[each] = Antecedent(label, score)
+            stated = [Antecedent(label, 1.0)]
+            if each.form != "i":
+                path = Path(None, None).through(each.score)
+                stated = self._evidence.of_pronoun(each, path, [Alias(label, 1.0)])
+            self.options[each] = stated + self.options.get(each, [])
 
 
 def _last_before(chain: list[Reference], place: Reference) -> Reference | None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from entcoref.document import Entity, Mention
 
+THRESHOLD = 0.8  # the default: an edit that is less likely to be right is not made
+
 
 @dataclass(frozen=True, slots=True)
 class Edit:

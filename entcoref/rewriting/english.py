@@ -4,7 +4,7 @@ Words are given as `pronouns.spelling` spells them.
 """
 
 from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from entcoref.lexicon import word_lists, word_set
 from entcoref.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE
@@ -38,7 +38,9 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool:
         return second.isalnum() and second not in NEVER_POSSESSED and before in PREPOSITIONS
     if not first[:1].isalnum() or first in NEVER_POSSESSED:
         return False
-    ends_phrase = not second[:1].isalnum() or second in NEVER_POSSESSED
+    if is_adverbial(before, after):
+        return False
+    ends_phrase = _ends_phrase(second)
     if first.endswith("ly") and first not in _WORDS["ly_nouns"]:
         return not ends_phrase
     if first in _WORDS["measures"] and (second in _WORDS["after_measures"] or ends_phrase):
@@ -52,6 +54,17 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool:
     return not (
         before in _WORDS["take_two_objects"] and first in _WORDS["complements"] | _WORDS["gifts"]
     )
+
+
+def is_adverbial(before: str, after: Sequence[str]) -> bool:
+    """Whether the word after *her* is an adverb: *pays her weekly*, but not *her weekly pay*."""
+    first, second, *_ = *after, "", ""
+    is_listed = first in _WORDS["also_adverbs"] and before not in COPULAS
+    return is_listed and second != "-" and _ends_phrase(second)
+
+
+def _ends_phrase(word: str) -> bool:
+    return not word[:1].isalnum() or word in NEVER_POSSESSED
 
 
 def her_may_be_object(before: str, after: Sequence[str]) -> bool:
@@ -109,9 +122,16 @@ def is_fixed_phrase(before: Sequence[str], word: str, after: Sequence[str]) -> b
 
 
 def is_impersonal(after: Sequence[str]) -> bool:
-    """Whether *it* only holds the place of a clause: *it is clear that*, *it seems that*."""
+    """Whether *it* only holds the place of a clause: *it is clear that*, *does it mean to*."""
     rest = dropwhile(lambda word: word in AUXILIARIES | COPULAS or is_adverb(word), after)
-    word, following, *_ = *dropwhile(("very", "more", "quite").__contains__, rest), "", ""
+    word, *later = *dropwhile(("very", "more", "quite").__contains__, rest), "", ""
+    following = later[0]
+    if word in _WORDS["weather"]:
+        return True
+    if word in _WORDS["extraposing"]:  # but not *what does it mean to you*
+        pairs = pairwise(takewhile(lambda each: each not in (",", "and", "but"), later))
+        has_infinitive = any(a == "to" and b not in DETERMINERS | _PRONOUNS for a, b in pairs)
+        return has_infinitive or following in ("if", "when", "whether")
     if word in _WORDS["judgements"]:
         return following in ("to", "that", "whether")
     return word in _WORDS["reports"] and following in ("that", "whether", "out")

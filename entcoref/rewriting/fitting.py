@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping
 
-from entcoref.lexicon import word_set
 from entcoref.rewriting import english
 from entcoref.rewriting.edit import spliced
-from entcoref.rewriting.wording import FORMS, Wording
-
-_POSSESSIVES = word_set("his hers its their theirs my mine your yours")
+from entcoref.rewriting.wording import FORMS, POSSESSIVES, Wording
 
 
 class Fitting:
@@ -19,7 +16,7 @@ class Fitting:
     def inflected(self, index: int, text: str, plural: bool) -> str:
         """The text with *'s*, if the pronoun at `index` is a possessive."""
         word = self._wording.spellings[index]
-        if word in _POSSESSIVES or (word == "her" and self._her_is_possessive(index)):
+        if word in POSSESSIVES or (word == "her" and self._her_is_possessive(index)):
             if text.endswith(("'s", "’s")):  # Macy's
                 return text
             return text + self._apostrophe + ("" if plural and text[-1] in "sS" else "s")
@@ -44,6 +41,8 @@ class Fitting:
             text = text.upper()
         elif written[0].isupper() and (written != "I" or wording.may_be_capitalised(span.start)):
             text = _capitalise(text)
+        if text.endswith(".") and wording.after(span[-1])[:1] == ["."]:  # *Inc.* ends the sentence
+            text = text[:-1]
         start = first.start + len(first.text) - len(first.text.lstrip("_"))
         changes = [(start, last.end - len(last.text) + len(last.text.rstrip("_")), text)]
         for index, verb in verbs.items():
@@ -61,7 +60,8 @@ class Fitting:
         """Ask the mentions first: is *her* the start of one, or does one start after it?"""
         wording = self._wording
         before, after = "".join(wording.before(index)[-1:]), wording.after(index)
-        begins_phrase = any(len(each.span) > 1 for each in wording.references_at(index))
+        shortest = 3 if english.is_adverbial(before, after) else 2  # *her weekly* is no phrase
+        begins_phrase = any(len(each.span) >= shortest for each in wording.references_at(index))
         if begins_phrase and after[:1] not in (["and"], ["or"], [","]):
             return True
         if wording.references_at(index + 1) and english.her_may_be_object(before, after):

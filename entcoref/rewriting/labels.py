@@ -124,9 +124,11 @@ class Labels:
         if not self._fits(words, is_name):
             return None
         parts = [self._first_word(span, is_name, head)]
-        for index in span[1:]:
+        for last, index in pairwise(span):
             if (gap := self._gap(index)) is None:
                 return None
+            if index > last + 1 and wording.spellings[index - 1] in ('"', "'", "(", "["):
+                gap = gap or wording.gap(index - 1)  # the space before a mark that was left out
             parts.append(gap + wording.written(index))
         plural = mention.number == "plural" if mention.number else None
         head_word = wording.spellings[head] if mention.head is not None else words[-1]
@@ -159,9 +161,16 @@ class Labels:
         if len(words) > 1 and words[-1] in FORMS and words[-1].endswith(("self", "selves")):
             span, words = span[:-1], words[:-1]
         lone = {'"'} if words.count('"') % 2 else set()
+        if words.count("'") == 1 and not self._is_apostrophe(span[words.index("'")]):
+            lone.add("'")
         for pair in "()", "[]":
             lone.update(pair if words.count(pair[0]) != words.count(pair[1]) else "")
         return [at for at, word in zip(span, words, strict=True) if word not in lone]
+
+    def _is_apostrophe(self, index: int) -> bool:
+        """Whether this is the mark of *the girls' school*, and not a quotation's."""
+        is_joined = index > 0 and not self._wording.gap(index)
+        return is_joined and self._wording.spellings[index - 1].endswith("s")
 
     def _gap(self, index: int) -> str | None:
         """What goes before a word, with any code there: the *Reader* of *the Reader class*."""

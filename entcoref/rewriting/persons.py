@@ -16,11 +16,14 @@ _SINGULAR = {
 _JOINS = word_set("and or but then")
 _CLAUSE_STARTS = english.SUBORDINATORS | _JOINS | word_set("so as once unless now maybe")
 _CASES = {
-    "subject": ("he", "she"),
-    "object": ("him", "her"),
-    **dict.fromkeys(("my", "your"), ("his", "her")),
-    **dict.fromkeys(("mine", "yours"), ("his", "hers")),
-    **dict.fromkeys(("myself", "yourself"), ("himself", "herself")),
+    "subject": {"he": "he", "she": "she", "it": "it"},
+    "object": {"he": "him", "she": "her", "it": "it"},
+    **{word: {"he": "his", "she": "her", "it": "its"} for word in ("my", "your", "our")},
+    **{word: {"he": "his", "she": "hers"} for word in ("mine", "yours", "ours")},
+    **{
+        word: {"he": "himself", "she": "herself", "it": "itself"}
+        for word in ("myself", "yourself", "ourselves")
+    },
 }
 
 
@@ -29,13 +32,20 @@ class Doubt(Exception):
 
 
 def third_person(wording: Wording, index: int, usual: Form | None) -> str | None:
-    """The pronoun for this *I* or *you*, if its entity is usually *he* or *she*."""
-    forms = _CASES[_case(wording, index)]
-    return {"he": forms[0], "she": forms[1]}.get(usual or "")
+    """The pronoun for this *I*, *you* or *we*, if its entity is usually *he*, *she* or *it*."""
+    return _CASES[_case(wording, index)].get(usual or "")
+
+
+def singular_auxiliary(wording: Wording, index: int) -> dict[int, str] | None:
+    """The change that *do they* needs for one thing's name. None if the verb does not precede."""
+    if (auxiliary := _asks(wording, index)) is None:
+        return None
+    verb = wording.spellings[auxiliary]
+    return {auxiliary: _SINGULAR[verb]} if verb in _SINGULAR else {}
 
 
 def agreement(wording: Wording, index: int) -> dict[int, str]:
-    """The verbs that must change with this *I* or *you*, by their index."""
+    """The verbs that must change with this *I*, *you* or *we*, by their index."""
     word, before = wording.spellings[index], wording.before(index)
     previous, following = "".join(before[-1:]), "".join(wording.after(index)[:1])
     is_formula = not _WORDS["formulas"].isdisjoint([f"{previous}/{word}", f"{word}/{following}"])
@@ -46,9 +56,8 @@ def agreement(wording: Wording, index: int) -> dict[int, str]:
         raise Doubt
     if _case(wording, index) != "subject" or _is_joined(wording, index):
         return {}
-    if (auxiliary := _asks(wording, index)) is not None:
-        verb = wording.spellings[auxiliary]
-        return {auxiliary: _SINGULAR[verb]} if verb in _SINGULAR else {}
+    if (verbs := singular_auxiliary(wording, index)) is not None:
+        return verbs
     rest = range(index + 1, wording.sentence(index).stop)
     at = next((at for at in rest if not english.is_adverb(wording.spellings[at])), None)
     if at is None:
@@ -70,7 +79,8 @@ def agreement(wording: Wording, index: int) -> dict[int, str]:
 def _case(wording: Wording, index: int) -> str:
     word = wording.spellings[index]
     if word != "you":
-        if (case := {"i": "subject", "me": "object"}.get(word, word)) not in _CASES:
+        case = {"i": "subject", "we": "subject", "me": "object", "us": "object"}.get(word, word)
+        if case not in _CASES:
             raise Doubt  # thou
         return case
     previous, following = "".join(wording.before(index)[-1:]), "".join(wording.after(index)[:1])

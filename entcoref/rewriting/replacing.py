@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from entcoref.rewriting import english, persons
-from entcoref.rewriting.antecedents import Antecedent, Antecedents
+from entcoref.rewriting.antecedents import Antecedents
 from entcoref.rewriting.edit import Edit
 from entcoref.rewriting.exceptions import must_stay
 from entcoref.rewriting.fitting import Fitting
+from entcoref.rewriting.fuller import Antecedent
 from entcoref.rewriting.labels import Label
 from entcoref.rewriting.wording import (
     FORMS,
@@ -22,7 +23,7 @@ from entcoref.rewriting.wording import (
 )
 
 _NESTING = 2  # *it* may become *Nadia's mother's shop*, and no more
-_PARTICIPANTS = "i", "you"
+_PARTICIPANTS = "i", "you", "we"
 
 
 @dataclass
@@ -38,7 +39,7 @@ class English:
         self, wording: Wording, threshold: float, known: Mapping[int, str], participants: bool
     ) -> None:
         self._wording, self._participants = wording, participants
-        self._antecedents, self._fitting = Antecedents(wording, threshold, known), Fitting(wording)
+        self.antecedents, self._fitting = Antecedents(wording, threshold, known), Fitting(wording)
 
     def pronouns(self, sentences: Sequence[range]) -> Iterator[Edit]:
         """Every third-person pronoun."""
@@ -64,7 +65,7 @@ class English:
             for each in row:
                 chains[each.key].append(each)
             for key, chain in chains.items():
-                nouns = list(filter(self._antecedents.introduces, chain))
+                nouns = list(filter(self.antecedents.introduces, chain))
                 if nouns and key not in passage.named:
                     passage.named.add(key)
                     yield from self._expansion(nouns, passage)
@@ -85,19 +86,22 @@ class English:
     def _pronoun(self, reference: Reference, passage: _Passage | None) -> Edit | None:
         if found := self._replacement(reference, passage):
             text, antecedent = found
-            return self._edit(reference, text, antecedent, self._fitting.clitics(reference.at))
+            verbs = self._fitting.clitics(reference.at)
+            if self._wording.spellings[reference.at] == "they" and _is_one(antecedent.label):
+                verbs |= persons.singular_auxiliary(self._wording, reference.at) or {}
+            return self._edit(reference, text, antecedent, verbs)
         return None
 
     def _expansion(self, nouns: list[Reference], passage: _Passage) -> Iterator[Edit]:
         """A fuller name for *Dahl* or *the company*, unless the sentence has one."""
-        fuller = [self._antecedents.of(each) for each in nouns]
+        fuller = [self.antecedents.of(each) for each in nouns]
         if all(fuller) and fuller[0] and (spelt := self._spelt(nouns[0], fuller[0], passage, 0)):
             yield self._edit(nouns[0], *spelt, {})
 
     def _in_third_person(self, chain: list[Reference], passage: _Passage) -> list[Edit]:
-        """Every *I* or *you* of one voice in a sentence, or none: not *Ada lost my key*."""
+        """Every *I*, *you* or *we* of one voice in a sentence, or none: not *Ada lost my key*."""
         wording, first = self._wording, chain[0]
-        if first.form not in _PARTICIPANTS or not (antecedent := self._antecedents.of(first)):
+        if first.form not in _PARTICIPANTS or not (antecedent := self.antecedents.of(first)):
             return []
         voice, by_index = wording.voices[first.at], {each.at: each for each in chain}
         indices = [
@@ -106,7 +110,8 @@ class English:
             if FORMS.get(wording.spellings[index]) == first.form and wording.voices[index] == voice
         ]
         edits: list[Edit] = []
-        is_shared = self._is_shared(wording.usual_form(first), first.at, {first.key})
+        usual = "it" if first.form == "we" else wording.usual_form(first)
+        is_shared = self._is_shared(usual, first.at, {first.key})
         for index in indices:
             is_anothers = index not in by_index and any(
                 each.form == first.form for each in wording.references_at(index)
@@ -114,7 +119,7 @@ class English:
             each = by_index.get(index) or replace(first, span=range(index, index + 1))
             if is_anothers or must_stay(wording, each, antecedent.label):
                 raise persons.Doubt
-            text = persons.third_person(wording, index, wording.usual_form(first))
+            text = persons.third_person(wording, index, usual)
             is_reflexive = _is_reflexive(wording.spellings[index])
             if not (edits and text) or (is_shared and not is_reflexive):
                 if is_reflexive or antecedent.label.plural:
@@ -129,15 +134,13 @@ class English:
         self, reference: Reference, passage: _Passage | None, depth: int = 0
     ) -> tuple[str, Antecedent] | None:
         """What a pronoun becomes inside a sentence, or None if it should stay."""
-        wording, antecedent = self._wording, self._antecedents.of(reference)
+        wording, antecedent = self._wording, self.antecedents.of(reference)
         word = wording.spellings[reference.at]
         if not antecedent or depth > _NESTING or _is_reflexive(word):
             return None
-        label, plural = antecedent.label, reference.form == "they"
-        if label.plural is not None:
-            plural = label.plural or (plural and "and" in label.words)
-        disagrees = word == ("it" if plural else "they")
-        if disagrees and not english.shows_no_number(wording.after(reference.at)):
+        label = antecedent.label
+        plural = not _is_one(label) if reference.form == "they" else bool(label.plural)
+        if word == ("it" if plural else "they") and not self._verb_can_agree(reference):
             return None
         if must_stay(wording, reference, label):
             return None
@@ -147,11 +150,18 @@ class English:
             passage.named.update([reference.key, *map(id, reference.entity.members)])
         return self._fitting.inflected(reference.at, spelt[0], plural), spelt[1]
 
+    def _verb_can_agree(self, subject: Reference) -> bool:
+        """Whether the verb suits a label of the other number, or can be made to."""
+        verbs = persons.singular_auxiliary(self._wording, subject.at)
+        if verbs is None:
+            return english.shows_no_number(self._wording.after(subject.at))
+        return subject.form == "they" or self._wording.before(subject.at)[-1] in english.MODALS
+
     def _spelt(
         self, place: Reference, antecedent: Antecedent, passage: _Passage | None, depth: int
     ) -> tuple[str, Antecedent] | None:
         """A label with those pronouns replaced that would be unclear: *Nadia's shop*."""
-        wording, (label, score) = self._wording, antecedent
+        wording, label, score = self._wording, antecedent.label, antecedent.score
         parts, inside = list(label.parts), []
         for number, index in enumerate(label.indices):
             if index is None:
@@ -195,11 +205,14 @@ class English:
     def _edit(
         self, reference: Reference, text: str, antecedent: Antecedent, verbs: Mapping[int, str]
     ) -> Edit:
-        size = len(self._antecedents.label(reference).words) if reference.form in NOUNS else 1
-        span = reference.span[:size]
+        span = self.antecedents.own_words(reference)
         start, end, text = self._fitting.placed(span, text, verbs)
         score, sources = round(antecedent.score, 4), antecedent.label.sources
         return Edit(start, end, text, reference.entity, score, reference.mention, sources)
+
+
+def _is_one(label: Label) -> bool:
+    return label.plural is False and "and" not in label.words
 
 
 def _can_take_the(label: Label) -> bool:

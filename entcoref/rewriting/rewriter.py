@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from entcoref.document import Document
 from entcoref.errors import ConfigError
-from entcoref.rewriting.edit import Edit
+from entcoref.rewriting.definitions import with_terms
+from entcoref.rewriting.edit import THRESHOLD, Edit
+from entcoref.rewriting.fuller import Antecedent
 from entcoref.rewriting.other_languages import OtherLanguage
 from entcoref.rewriting.replacing import English
-from entcoref.rewriting.wording import Wording
+from entcoref.rewriting.wording import Reference, Wording
 from entcoref.segmentation.languages import base_language, guess_language
 
 MODES = "pronouns", "standalone"
@@ -15,7 +17,7 @@ MODES = "pronouns", "standalone"
 
 def find_edits(
     document: Document,
-    threshold: float = 0.5,
+    threshold: float = THRESHOLD,
     mode: str = "pronouns",
     *,
     known: Mapping[int, str] | None = None,
@@ -48,12 +50,19 @@ class Rewriter:
             raise ConfigError(f"the mode is {' or '.join(map(repr, MODES))}, not {mode!r}")
         language = base_language(document.language) or _language_of(document.text)
         self.wording: Wording = Wording(document, language)
+        if language == "en":
+            self.wording.references = with_terms(self.wording)
         self._standalone: bool = mode == "standalone"
         self._language: English | OtherLanguage = (
             English(self.wording, threshold, known, participants)
             if language == "en"
             else OtherLanguage(self.wording, threshold, known, language)
         )
+
+    @property
+    def options(self) -> Mapping[Reference, Sequence[Antecedent]]:
+        """All the labels that were weighed for each English mention, to fit the weights on."""
+        return self._language.antecedents.options if isinstance(self._language, English) else {}
 
     def edits(self, sentences: Sequence[range], *, whole_turns: bool = False) -> list[Edit]:
         """For one passage. With `whole_turns`, a speaker's label in it says who *I* is."""

@@ -28,6 +28,8 @@ class Speakers:
 
     def is_known(self, pronoun: Reference) -> bool:
         """By a quotation, by the layout, or by a greeting."""
+        if pronoun.form == "we":  # an organisation speaks with no sign of it
+            return self._wording.is_organization(pronoun)
         quoted, passage = self._wording.voices[pronoun.at][1], self._wording.passage(pronoun.at)
         start = pronoun.mention.start
         count = bisect_right(self._quotations, start, key=lambda each: each.start)
@@ -38,8 +40,8 @@ class Speakers:
         if quoted:
             return not self._quotations  # where none was looked for, the link is all there is
         is_author = pronoun.key in self._people.get(passage.author, ())
-        if pronoun.form != "you":
-            return pronoun.form == "i" and is_author
+        if pronoun.form == "i":
+            return is_author
         if passage.addressee is not None and pronoun.key in self._people.get(passage.addressee, ()):
             return True
         # Among three people, *you* may be either of the others, or both.

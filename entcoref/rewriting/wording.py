@@ -31,6 +31,7 @@ FORMS: dict[str, Form] = {
 }
 THIRD_PERSON = "he", "she", "it", "they"
 PERSONAL = *THIRD_PERSON, "i", "you", "we"
+POSSESSIVES = word_set("his hers its their theirs my mine your yours our ours")
 NOUNS = "name", "nominal"
 ROLES = word_lists("en", "speech")["numbered"]
 _LOOK_AHEAD = 8  # words
@@ -45,6 +46,7 @@ class Reference:
     mention: Mention
     span: range
     form: Form
+    defined_as: "Reference | None" = None  # for a term such as *Seller*, the name that it is for
 
     @property
     def at(self) -> int:
@@ -95,6 +97,10 @@ class Wording:
     def sentence(self, index: int) -> range:
         return self.sentences[self.sentence_number(index)]
 
+    def lead_up(self, index: int, sentences: int) -> range:
+        """The words before this one, in its own sentence and in so many earlier ones."""
+        return range(self.sentences[max(self.sentence_number(index) - sentences, 0)].start, index)
+
     def before(self, index: int) -> list[str]:
         """The last few words of the same sentence."""
         return self.spellings[max(index - 3, self.sentence(index).start) : index]
@@ -143,6 +149,9 @@ class Wording:
 
     def is_animate(self, reference: Reference) -> bool | None:
         return {"animate": True, "inanimate": False}.get(self._animacies[reference.key] or "")
+
+    def is_organization(self, reference: Reference) -> bool:
+        return (reference.entity.type or "").lower() in ("organization", "org")
 
     def references_in(self, span: range) -> list[Reference]:
         """Those that start among these words."""

@@ -44,6 +44,8 @@ def test_dumping_after_each_turn_changes_nothing(resolver):
         ours, theirs = kept.turn(text, speaker), chat.turn(text, speaker)
         assert list(map(asdict, ours.events)) == list(map(asdict, theirs.events))
         assert (ours.resolved_text(), kept.entities) == (theirs.resolved_text(), chat.entities)
+        assert ours.topic == theirs.topic
+        assert ours.topic is None or ours.topic in chat.entities
         data = chat.dumps()
 
 

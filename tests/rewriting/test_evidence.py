@@ -2,30 +2,30 @@ import pytest
 
 
 def names(document):
-    return [edit.replacement for edit in document.edits()]
+    return [edit.replacement for edit in document.edits(0.8)]
 
 
 @pytest.mark.parametrize(
-    ("marked", "expected"),
+    ("surer", "less_sure"),
     [
-        ("{Ida}1 met {Tom}2. {She}1m left.", ["Ida"]),
-        ("{Ida}1 met {Eva}2. {She}1m left.", []),
-        ("{Ida}1 met {Eva}2. {She}1 left.", ["Ida"]),
-        ("{Ida}1 came. Rain fell. Night came. {She}1m left.", []),
-        ("{Kim}1 lent {her}1 pen to {Holt}2. {She}1m left.", ["Kim's", "Kim"]),
-        ("{Kim}1 lent a pen to {Holt}2. {She}1m left.", []),
-        ("{A cup}1 hit {the jug}2c. {It}1m broke.", []),
-        ("{A cup}1 hit {the jugs}2cp. {It}1m broke.", ["The cup"]),
+        ("{Ida}1 met {Tom}2. {She}1m left.", "{Ida}1 met {Tom}2. {She}1w left."),
+        ("{Ida}1 came. {She}1m left.", "{Ida}1 came. Rain fell. Night came. {She}1m left."),
+        ("{Ida}1 came. {She}1m sat and {she}1 ate.", "{Ida}1 came. {She}1w sat and {she}1 ate."),
     ],
 )
-def test_a_middling_link_is_enough_only_where_nothing_else_fits(annotated, marked, expected):
-    assert names(annotated(marked)) == expected
+def test_a_weak_link_or_distance_lowers_the_chance(annotated, surer, less_sure):
+    high, low = (annotated(each).edits(0)[-1].score for each in (surer, less_sure))
+    assert 0 < low < high < 1
+
+
+def test_chains_without_scores_are_taken_as_true(annotated):
+    assert [edit.score for edit in annotated("{Ida}1 met {Eva}2. {She}1 left.").edits(1)] == [1]
 
 
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
-        ("{Ida}1 came. {She}1w sat and {she}1 ate.", []),
+        ("{Ida}1 came. {She}1w sat and {she}1w ate.", []),
         ("{Ida}1 came. {She}1w sat. {Ida}1 said {she}1 ate.", ["Ida"]),
         ("{Ida}1 came. {The vet}1 said {she}1 ate.", ["Ida"]),
         ("{Ida}1 came. {The vet}1w said {she}1 ate.", ["the vet"]),
@@ -64,7 +64,7 @@ def test_he_stays_in_a_chain_of_she(annotated):
     ("marked", "expected"),
     [
         ("{Ida}1 hired {a guide}2. {Their}3 trip began.", ["Ida and the guide's"]),
-        ("{Ida}1 hired {a guide}2. {Their}3m trip began.", []),
+        ("{Ida}1 hired {a guide}2. {Their}3w trip began.", []),
         ("{Ida}1 sold {a guide}2 {some maps}4cp. {They}3 left.", []),
         ("{{Ida}1's dog}4 bit {a guide}2. {They}3 left.", []),
     ],

@@ -31,6 +31,10 @@ MODES = "pronouns", "standalone"
         "{She's}1n late. {Her}1 cat had gone.",
         "{The plan}1 is here. {It}1 is important to read on.",
         "{The plan}1 is here. {It}1 seems that we agree.",
+        "What does {it}1 mean to be {a trustee}1c?",
+        "{The plan}1 is here. How long does {it}1 take to drive there?",
+        "{The plan}1 is here. What is {it}1 like to fly?",
+        "{The plan}1 is here. Is {it}1 raining?",
     ],
 )
 def test_no_name_is_given_to_a_bound_or_an_identified_pronoun(annotated, marked, mode):
@@ -45,6 +49,7 @@ def test_no_name_is_given_to_a_bound_or_an_identified_pronoun(annotated, marked,
         ("{Leo}1 rang. {He}1 is French.", "Leo is French."),
         ("{Leo}1 rang. {He}1 is {a vet}1c. {He}1 left.", "Leo is a vet. Leo left."),
         ("{The plan}1 is here. {It}1 seems to work.", "The plan seems to work."),
+        ("{The plan}1 is here. What does {it}1 mean to you?", "the plan mean to you?"),
     ],
 )
 def test_what_only_looks_like_an_exception_is_replaced(annotated, marked, expected):

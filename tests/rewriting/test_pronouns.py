@@ -32,6 +32,9 @@ def rewrite(annotated):
         ("I gave [[her]1 money]2 away.", "I gave Nadia's money away."),
         ("It made [her]1 happy.", "It made Nadia happy."),
         ("I thanked [her]1 warmly.", "I thanked Nadia warmly."),
+        ("He pays [her]1 weekly.", "He pays Nadia weekly."),
+        ("He woke [[her]1 early]2 in May.", "He woke Nadia early in May."),
+        ("He sent [her]1 weekly pay.", "He sent Nadia's weekly pay."),
         ("I met [her]1 family.", "I met Nadia's family."),
         ("I read [her]1 well-known book.", "I read Nadia's well-known book."),
         ("I saw [[her]1 and Tom]2.", "I saw Nadia and Tom."),
@@ -111,6 +114,24 @@ def test_nested_and_long_mentions_are_used_once_and_in_short(rewrite, marked, ex
     assert rewrite(marked) == expected
 
 
+@pytest.mark.parametrize(
+    ("marked", "ending"),
+    [
+        ('I sold [the "Grey Tern]1". [It]1 sank.', "The Grey Tern sank."),
+        ("I sold [the ‘Grey Tern]1’. [It]1 sank.", "The Grey Tern sank."),
+        ('I sold [the "Grey Tern"]1. [It]1 sank.', 'The "Grey Tern" sank.'),
+        ("I saw [the girls' school]1. [It]1 shut.", "The girls' school shut."),
+        ("[Brill Inc.]1 cooks. We trust [it]1.", "We trust Brill Inc."),
+        ("[Brill Inc.]1 cooks. Do we trust [it]1?", "Do we trust Brill Inc.?"),
+        ("[Brill Inc.]1 cooks. Say “trust [it]1.”", "Say “trust Brill Inc.”"),
+        ("[The band]1s came. Do [they]1 sing?", "Does the band sing?"),
+        ("[The band]1s came. When did [they]1 sing?", "When did the band sing?"),
+    ],
+)
+def test_punctuation_and_verbs_fit_the_name(rewrite, marked, ending):
+    assert rewrite(marked).endswith(f" {ending}")
+
+
 def test_mentions_that_hold_each_other_do_not_loop(rewrite):
     text = rewrite("[[His]2 wife]1 met [[her]1 husband]2.")
     assert text.count("wife") + text.count("husband") <= 8
@@ -135,7 +156,7 @@ def test_mentions_that_hold_each_other_do_not_loop(rewrite):
     ],
 )
 def test_what_cannot_be_replaced_safely_stays(rewrite, marked):
-    assert rewrite(marked) == re.sub(r"\[|\]\d[a-z]*", "", marked)
+    assert rewrite(marked, threshold=0.8) == re.sub(r"\[|\]\d[a-z]*", "", marked)
 
 
 def test_the_threshold_can_be_lowered(rewrite):

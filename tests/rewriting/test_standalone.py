@@ -8,7 +8,7 @@ from entcoref.rewriting.rewriter import find_edits
 
 @pytest.fixture
 def alone(annotated):
-    return lambda marked, **more: annotated(marked, **more).resolved_text(mode="standalone")
+    return lambda marked, **more: annotated(marked, **more).resolved_text(0.8, mode="standalone")
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_surname_or_a_short_description_is_expanded(annotated, marked, expecte
     types = {1: "person", 2: "organization"}
     document = annotated("{Ida Roy}1 runs {Brill Foods}2. " + marked, types=types)
     opening = "Ida Roy runs Brill Foods. "
-    assert document.resolved_text(mode="standalone") == (
+    assert document.resolved_text(0.8, mode="standalone") == (
         opening + expected if expected else document.text
     )
 
@@ -135,8 +135,9 @@ def test_another_language_names_each_entity_once(alone):
 
 def test_an_edit_says_what_was_replaced_and_how_surely(annotated):
     document = annotated("{Ida}1 won. {She}1m's glad.")
-    [edit] = document.edits(mode="standalone")
-    assert (edit.start, edit.end, edit.replacement, edit.score) == (9, 14, "Ida is", 0.7)
+    [edit] = document.edits(0, mode="standalone")
+    assert (edit.start, edit.end, edit.replacement) == (9, 14, "Ida is")
+    assert (document.edits(edit.score - 0.001), document.edits(edit.score + 0.001)) == ([edit], [])
     assert edit.entity is document.entities[0]
 
 
