@@ -28,6 +28,7 @@ from entcoref.representation.mentions import (
     KINDS,
     NEW,
     NUMBERS,
+    PRONOUN,
     TYPES,
     UNKNOWN,
     Mentions,
@@ -135,6 +136,7 @@ class Guide:
         return joined([take(spans, ~dropped), sure])
 
     def decide(self, window: Window, found: Found) -> tuple[Found, Outcome]:
+        found = found._replace(traits=self._with_speakers(found, window))
         places = (column - window.first_word for column in (found.first, found.last, found.head))
         rows = zip(*(column.tolist() for column in (*places, *found.traits)), strict=True)
         mentions = found.mentions
@@ -165,6 +167,12 @@ class Guide:
         entity, score = np.array(outcome.entities, np.int32), np.array(outcome.scores, np.float32)
         decision = Decision(entity, np.full_like(entity, NONE), score)  # type: ignore[arg-type]
         return found._replace(decision=decision, mentions=None), outcome
+
+    def _with_speakers(self, found: Found, window: Window) -> Traits:
+        """An *I* before its verb is a pronoun, whatever the model takes it for."""
+        places = np.array(self.discourse.speakers(len(window.starts))) + window.first_word
+        is_speaker = np.isin(found.first, places) & (found.first == found.last) & (found.zero == 0)
+        return found.traits._replace(kind=np.where(is_speaker, PRONOUN, found.traits.kind))
 
     def _with_labels(self, traits: Traits, phrases: Sequence[Phrase], count: int) -> Traits:
         """A sender's name is a name, however it is spelt, and their address is none."""

@@ -50,7 +50,7 @@ def _with_layout(record: dict[str, Any]) -> dict[str, Any]:
         "passages": [],
         "labels": [],
     }
-    return record | {"segmenter": segmenter}
+    return record | {"segmenter": segmenter, "conversation": None}
 
 
 def _label_tokens(tokens: list[list[Any]]) -> list[str]:

@@ -134,6 +134,8 @@ class Stream:
         self._check_input(text, speaker)
         Splitter().check(text)  # a refusal must come before anything has changed
         earlier = self.flush()
+        if speaker is not None:  # a mail that their last turn showed has ended
+            self._segmenter.restart(given=True)
         start = self._fed
         self._heard = heard = Hearing(text, start)
         try:
@@ -256,7 +258,7 @@ class Stream:
         self._holder.state = self._memories.placed(state)
         self._text.withholding = Withholding(**record["withholding"])
         self._table = Table.from_json(record["table"])
-        self._conversation = Conversation.from_json(record.get("conversation"))
+        self._conversation = Conversation.from_json(record["conversation"])
         self.bookmark = record["bookmark"] and Bookmark(**record["bookmark"])
         if style not in (None, record["style"]):
             made = f"the style {record['style']}" if record["style"] else "its language's style"
