@@ -249,13 +249,13 @@ class Document:
         """The entities that are mentioned more than once."""
         return tuple(entity for entity in self.entities if len(entity.mentions) > 1)
 
-    def resolved_text(self, threshold: float = 0.5, *, mode: Mode = "pronouns") -> str:
+    def resolved_text(self, threshold: float = 0.8, *, mode: Mode = "pronouns") -> str:
         """The text with names for all its pronouns, or so that each sentence is `standalone`."""
         from entcoref.rewriting.edit import edited
 
         return edited(self.text, self.edits(threshold, mode=mode))
 
-    def edits(self, threshold: float = 0.5, *, mode: Mode = "pronouns") -> list[Edit]:
+    def edits(self, threshold: float = 0.8, *, mode: Mode = "pronouns") -> list[Edit]:
         """What `resolved_text` replaces: each edit that scores `threshold` or more, in order."""
         from entcoref.rewriting.rewriter import find_edits
 
@@ -265,7 +265,7 @@ class Document:
         self,
         max_words: int = 200,
         *,
-        threshold: float = 0.5,
+        threshold: float = 0.8,
         mode: Mode = "standalone",
         spans: Iterable[tuple[int, int]] | None = None,
     ) -> list[Chunk]:

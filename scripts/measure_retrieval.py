@@ -23,7 +23,7 @@ from measure_rewriting import running, stored
 import entcoref
 from entcoref import Document
 
-THRESHOLDS = 0.9, 0.7, 0.5, 0.3, 0.0
+THRESHOLDS = 0.9, 0.8, 0.7, 0.5, 0.0
 K1, B = 0.9, 0.4  # BM25's parameters
 
 

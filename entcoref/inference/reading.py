@@ -151,7 +151,9 @@ class Reading:
             if label in made:
                 made[label] = replace(made[label], link=role.id, _name=next(iter(role.names), None))
         if self.guide and self.guide.discourse.follows:
-            made = dict(zip(made, with_split_antecedents(list(made.values())), strict=True))
+            made = dict(
+                zip(made, with_split_antecedents(list(made.values()), document.text), strict=True)
+            )
         document = replace(document, entities=tuple(made.values()))
         return self._quoted(
             document, made | {gone: made[into] for gone, into in final.items() if into in made}

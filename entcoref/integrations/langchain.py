@@ -36,7 +36,7 @@ class CorefSplitter(TextSplitter):
         splitter: TextSplitter | MarkdownHeaderTextSplitter | None = None,
         resolver: Resolver | None = None,
         *,
-        threshold: float = 0.5,
+        threshold: float = 0.8,
     ) -> None:
         super().__init__()
         if not (splitter is None or hasattr(splitter, "split_text")):

@@ -45,14 +45,14 @@ class CorefNodeParser(NodeParser):
 
     splitter: SerializeAsAny[NodeParser] | None = None
     resolver: Any = None
-    threshold: float = 0.5
+    threshold: float = 0.8
 
     def __init__(
         self,
         splitter: NodeParser | None = None,
         resolver: Resolver | None = None,
         *,
-        threshold: float = 0.5,
+        threshold: float = 0.8,
         **options: Any,
     ) -> None:
         if not isinstance(splitter, NodeParser | None):

@@ -21,6 +21,7 @@ _MODIFIER_STARTS = _CLAUSE_STARTS | english.PREPOSITIONS
 _DEFINITE = dict.fromkeys(("a", "an", "one", "some", "several"), "the") | {"another": "the other"}
 _CODE = re.compile(r"`+([^`]*)`+")
 _IDENTIFIER = re.compile(r"[^\W_][\w.()-]*(?<!_)")
+_PLAIN_NAME = re.compile(r"[^\W\d][^,.][^,.]*")
 _SPEAKER = re.compile(r"[^\W\d]{2}(?:[^\W\d]|[ .'’-])*")
 NATIONALITY = re.compile(r"\w+(?:[cieb]an|ish|ese)|French|Dutch|Greek|German|Swiss|Thai|Roman")
 
@@ -105,6 +106,10 @@ class Labels:
         span = self._without_gaps(reference)
         if reference.form not in NOUNS or not span:
             return None
+        sender = wording.senders.get(mention.start)
+        if sender and not _PLAIN_NAME.fullmatch(mention.text):  # `Roy, Ida`, `+44 1632`, `Q.`
+            label = speaker_label(sender)
+            return label and label._replace(sources=(mention,))
         is_name, head = reference.form == "name", self._head(mention, span)
         span = self._up_to(span, head, _CLAUSE_STARTS)
         must_stay_whole = is_name or "and" in wording.spelt(at for at in span if at >= head)

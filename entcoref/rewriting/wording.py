@@ -172,6 +172,11 @@ class Wording:
     def references_at(self, index: int) -> list[Reference]:
         return self.references_in(range(index, index + 1))
 
+    @cached_property
+    def senders(self) -> dict[int, str]:
+        """The names that the layout gives, as they are spoken, by where they start."""
+        return {each.start: each.name for each in self.labels}
+
     def passage(self, index: int) -> Passage:
         """The one that this word is in."""
         count = bisect_right(self._passages, self.words[index].start, key=lambda each: each.start)

@@ -205,3 +205,15 @@ def test_i_in_a_quotation_must_be_its_speaker(annotated, speaker, expected):
     said = Quotation(13, 21, '"I won."', document.entities[speaker])
     edits = replace(document, quotations=(said,)).edits(mode="standalone")
     assert [edit.replacement for edit in edits] == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("From: {Roy, Ida}1n\nSubject: Van\n\nIt is late. {I}1 paid.", "Ida Roy paid."),
+        ("[9:14] {+1 (555) 010-4477}1n: It is late. {I}1 paid.", "I paid."),
+        ("{Q.}2n Who paid?\n{A.}1n It is late. {I}1 paid.", "I paid."),
+    ],
+)
+def test_a_sender_is_named_as_they_are_spoken_of_or_not_at_all(alone, marked, expected):
+    assert alone(marked).endswith(f"It is late. {expected}")
