@@ -17,7 +17,7 @@ def test_it_trains_streams_saves_and_resumes(saved, stories, chains, tmp_path, m
     story = stories[0]
     assert chains(resolver(story)) == chains(story)
 
-    text, events, stream = f"{story.text} " * 4, [], resolver.stream()
+    text, events, stream = f"{story.text} " * 8, [], resolver.stream()
     for start in range(0, len(text), 50):
         events += stream.feed(text[start : start + 50])
         stream.save(tmp_path / "state")

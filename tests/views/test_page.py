@@ -28,6 +28,7 @@ def story(annotated):
         number="singular",
     )
     bo, ada, *rest = document.entities
+    ada = replace(ada, mentions=(*ada.mentions[:2], replace(ada.mentions[2], kind="pronoun")))
     return replace(document, entities=(bo, replace(ada, type="person", link="Q7259"), *rest))
 
 
