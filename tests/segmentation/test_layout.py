@@ -85,6 +85,8 @@ def test_a_turn_may_follow_a_line_with_no_stop(label, name):
         "There was little that he could find to say about that\nLucy: I was late.",
         "It was the same with Mr.\nQuill. So did Mr.\nVane. I told Mr.\nQuill. I did.",
         "BY MRS. QUILL\n\nI was born at sea.",
+        "Yeah. I did.\n\nMm.\n\nYeah. I know.\n\nMm.\n\nRight. I see.\n\nRight. I do.",
+        "Blimey. I did.\n\nWe all did.\n\nCrikey.\n\nSo I went.\n\nBlimey.\n\nCrikey.\n\nI know.",
         "From: Leeds\nTo: York\nDate: 3 May\n\nI paid for the ticket.",
     ],
 )

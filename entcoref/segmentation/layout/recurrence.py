@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise, takewhile
 
-from entcoref.lexicon import listed
+from entcoref.lexicon import listed, word_lists
 from entcoref.lexicon.names import usual_gender
 from entcoref.lexicon.pronouns import PARTICIPANTS
 from entcoref.segmentation.layout.context import Context
@@ -113,6 +113,8 @@ def _is_in_play(
         return False
     in_capitals = line.text[: head.name[1] - line.at].isupper()
     goes_on = context.shape == head.shape
+    if not in_capitals and not _is_like_a_name(lines, head):
+        return False
     if counts[head.key] > 1:  # with a blank line below it, a name may sign what is above
         is_set_off = below.text or goes_on or (in_capitals and head.shape == "name.")
         return bool(is_set_off) or context.frame.length <= NARROW
@@ -120,6 +122,19 @@ def _is_in_play(
         return False
     is_cast = 2 * sum(count for count in counts.values() if count > 1) >= counts.total()
     return is_cast or (in_capitals and not is_phrase(head.key))
+
+
+def _is_like_a_name(lines: Lines, head: Head) -> bool:
+    """*Yeah.* and *Right.* recur in talk too, but alone, and not at the start of most lines."""
+    if is_phrase(head.key) or head.key in word_lists("en", "speech")["interjections"]:
+        return False
+    if head.shape != "name." or usual_gender(head.key):
+        return True
+    later = [each for line, each in heads_after(lines, head.last) if line.first]
+    spoken = sum(
+        bool(each and each.shape == head.shape and not each.stands_alone) for each in later
+    )
+    return not head.stands_alone and 2 * spoken >= len(later)
 
 
 def _first_words(lines: Lines, head: Head) -> list[str]:
