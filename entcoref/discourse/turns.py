@@ -29,17 +29,14 @@ class Turns:
         if first.opens_paragraph:
             self._ledger.settle()
             self._set_voice(first.passage, paragraph)
-        for run, label in self._labels.items():
-            if run.start in paragraph:
-                self._name(run, label)
+        for run in self._labels_in(paragraph):
+            self._name(run, self._labels[run])
 
     def greet(self, paragraph: range) -> None:
         """A paragraph may open by calling someone."""
         scene = self._scene
-        body = range(
-            max([paragraph.start, *(r.stop for r in self._labels if r.start in paragraph)]),
-            paragraph.stop,
-        )
+        start = max((run.stop for run in self._labels_in(paragraph)), default=paragraph.start)
+        body = range(start, paragraph.stop)
         if body:
             is_spoken = self._state.author or self._given
             self._call(scene.vocative(body, 1) if is_spoken else scene.greeted(body))
@@ -48,6 +45,9 @@ class Turns:
         """Within one turn, each sentence may call someone else."""
         if self._state.author or self._given:
             self._call(self._scene.vocative(sentence, 1))
+
+    def _labels_in(self, paragraph: range) -> list[range]:
+        return [run for run in self._labels if run.start in paragraph]
 
     def _set_voice(self, passage: Passage | None, paragraph: range) -> None:
         state, voice = self._state, self._state.voices[0]
@@ -93,10 +93,8 @@ class Turns:
         if role := self._cast.named(key.replace("_", " ")) or self._cast.roles.get(key):
             entity = state.entity_of(role, is_person=True)
         elif key == unknown(0):  # the narrator, as the writer of a message
-            entity = next(
-                e for e in (entity, state.narrator, state.stranger(False)) if e is not None
-            )
-            state.narrator = entity
+            entity = state.narrator if entity is None else entity
+            state.narrator = entity = state.stranger(False) if entity is None else entity
         elif entity is None:
             is_apart = state.took_turn or not person
             others = {*state.labels.values()} if is_apart else {state.labels.get(state.author)}

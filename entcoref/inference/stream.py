@@ -292,7 +292,11 @@ class Stream:
                 self._heard.add_sentence(segment)
             if self._guide:
                 self._guide.discourse.add(
-                    segment.words, segment.new_paragraph, self._speaker, *segment[3:]
+                    segment.words,
+                    segment.new_paragraph,
+                    self._speaker,
+                    segment.passage,
+                    segment.labels,
                 )
             words = [word.text for word in segment.words]
             events += self._decide(self._windower.add(words, self._speaker))

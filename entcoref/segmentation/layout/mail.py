@@ -3,9 +3,7 @@
 import re
 
 from entcoref.segmentation.layout.context import MOST_DEPTH, Context, Frame
-from entcoref.segmentation.layout.correspondents import (
-    identify,
-)
+from entcoref.segmentation.layout.correspondents import identify
 from entcoref.segmentation.layout.headers import (
     Field,
     attribution,
@@ -16,7 +14,7 @@ from entcoref.segmentation.layout.headers import (
     runs_on,
 )
 from entcoref.segmentation.layout.lines import Line, Lines
-from entcoref.segmentation.layout.passages import Markup, Passage
+from entcoref.segmentation.layout.passages import Label, Markup, Passage
 
 _REPLY = re.compile(r"(?:(?:re|fwd?|aw|wg|sv|tr|rv)\s?:\s*)+", re.IGNORECASE)
 _RULE = re.compile(r"[-_=*\s]*")
@@ -55,18 +53,14 @@ def follow_quoting(context: Context, lines: Lines, line: Line, markup: Markup) -
         return
     while len(context.frames) <= depth:
         # What a message quotes with no word of who wrote it is what it answers.
-        above = context.frames[-1]
-        answered = above.passage.addressee if above.passage.kind == "message" else None
+        above = context.frames[-1].passage
+        answered = above.addressee if above.kind == "message" else None
         if answered in [each.passage.author for each in context.frames]:
             answered = None
-        _quote(context, len(context.frames), answered or context.stranger())
+        quoted = Passage(0, answered or context.stranger(), above.author, "message")
+        context.frames.append(Frame(quoted))
     context.depth, context.blank = depth, True
     context.show(line.start, markup)
-
-
-def _quote(context: Context, depth: int, author: str) -> None:
-    above = context.frames[depth - 1].passage
-    context.frames[depth:] = [Frame(Passage(0, author, above.author, "message"))]
 
 
 def _begin(context: Context, line: Line, markup: Markup, passage: Passage, in_thread: bool) -> None:
@@ -102,23 +96,27 @@ def _read_headers(context: Context, lines: Lines, line: Line, markup: Markup) ->
     for field in fields:
         markup.breaks.append(field.first.start)
         text = lines.joined(field.first, field.last)
-        at = field.first.at
         if field.role == "subject":
-            _read_subject(context, field, text[field.value - at :], markup)
+            _read_subject(context, field, text[field.value - field.first.at :], markup)
         elif runs_on(lines, field) and field.role != "from":
-            markup.hide(at, field.value)
+            markup.hide(field.first.at, field.value)
         elif field.role or "-" in field.key:
-            for label in labels:
-                if field.value <= label.start < field.last.end:
-                    separator = text.rfind(",", at - field.first.at, label.start - field.first.at)
-                    if at > field.value and separator >= 0:
-                        markup.hide(at, at := field.first.at + separator)
-                        at += 1
-                    markup.hide(at, label.start)
-                    at = label.end
-            markup.hide(at, field.last.end)
+            _hide_all_but_people(field, text, labels, markup)
     context.show(fields[-1].last.stop, markup)
     return fields[-1].last
+
+
+def _hide_all_but_people(field: Field, text: str, labels: list[Label], markup: Markup) -> None:
+    """A field keeps its names and addresses, and a comma between two of them."""
+    origin = at = field.first.at
+    for label in (each for each in labels if field.value <= each.start < field.last.end):
+        comma = text.rfind(",", at - origin, label.start - origin)
+        if at > field.value and comma >= 0:
+            markup.hide(at, origin + comma)
+            at = origin + comma + 1
+        markup.hide(at, label.start)
+        at = label.end
+    markup.hide(at, field.last.end)
 
 
 def _read_subject(context: Context, field: Field, value: str, markup: Markup) -> None:
