@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from entcoref import forks  # noqa: F401  (it must see every fork)
 from entcoref.document import Document, Entity, Mention, Quotation, Sentence, Word
 from entcoref.errors import EntcorefError, EntcorefWarning
+from entcoref.runtime import forks  # noqa: F401  (it must see every fork)
 
 if TYPE_CHECKING:
     from entcoref.corpora import load_corpus

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from entcoref.errors import ConfigError
-from entcoref.settings import fill, setting
+from entcoref.runtime.settings import fill, setting
 
 NEUTRAL = "neutral"
 MOST_SCHEMES = 64

@@ -86,35 +86,35 @@ class Entity:
     @property
     def representative(self) -> Mention:
         """The mention that says best what this is: a whole name where there is one."""
-        from entcoref.naming import representative
+        from entcoref.names.naming import representative
 
         return representative(self.mentions)
 
     @property
     def name(self) -> str:
         """The words of the representative mention on one line; of a name, the bare name."""
-        from entcoref.naming import name
+        from entcoref.names.naming import name
 
         return name(self)
 
     @property
     def aliases(self) -> tuple[str, ...]:
         """Its names as written, commonest first."""
-        from entcoref.naming import aliases
+        from entcoref.names.naming import aliases
 
         return aliases(self)
 
     @property
     def gender(self) -> str | None:
         """The gender of the pronouns used for it. It is never guessed from a name."""
-        from entcoref.naming import gender
+        from entcoref.names.naming import gender
 
         return gender(self.mentions)
 
     @property
     def animacy(self) -> str | None:
         """`animate`, `inanimate`, or None where nothing shows which."""
-        from entcoref.naming import animacy
+        from entcoref.names.naming import animacy
 
         return animacy(self)
 
@@ -298,7 +298,7 @@ class Document:
 
     def mention(self, words: Iterable[int], head: int | None = None, **fields: Any) -> Mention:
         """Make the mention that consists of these words."""
-        from entcoref.naming import worded
+        from entcoref.names.naming import worded
 
         indices = tuple(words)
         start, end = self.words[indices[0]].start, self.words[indices[-1]].end

@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 import entcoref
 from entcoref.document import Document, Sentence, Word
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 if TYPE_CHECKING:
     from entcoref.inference.resolver import Resolver

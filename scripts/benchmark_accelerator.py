@@ -32,7 +32,7 @@ from entcoref.encoder.windows import windows_of
 from entcoref.inference.engine import Engine
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import Model, load_model, save_model
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 from entcoref.training.batches import Cursor, Sampler
 from entcoref.training.config import CorpusConfig, RunConfig, read_config
 from entcoref.training.losses import Tower

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from entcoref import Document, Resolver
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 
 def is_right(resolver: Resolver, case: dict[str, Any]) -> bool:

@@ -31,13 +31,13 @@ from scipy import optimize, sparse
 
 import entcoref
 from entcoref import Document, Entity, Mention
-from entcoref.inference.table import Candidate
-from entcoref.inference.topics import Conversation, Said
 from entcoref.rewriting import chances
 from entcoref.rewriting.chances import Features, Model
 from entcoref.rewriting.evidence import model_for
 from entcoref.rewriting.rewriter import MODES, Rewriter
 from entcoref.rewriting.wording import NOUNS, THIRD_PERSON
+from entcoref.streaming.table import Candidate
+from entcoref.streaming.topics import Conversation, Said
 
 WEIGHTS = Path(chances.__file__).with_name("weights.json")
 NON_COMMERCIAL = re.compile(r"GUM_(?:essay|fiction|letter|podcast|whow|reddit)_")

@@ -14,7 +14,7 @@ from data_folder import HELP, file
 
 import entcoref
 from entcoref import Document
-from entcoref.lexicon.pronouns import PRONOUNS
+from entcoref.text.lexicon.pronouns import PRONOUNS
 
 
 def as_lines(key: Document) -> str:

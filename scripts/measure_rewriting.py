@@ -25,7 +25,7 @@ import questions
 
 import entcoref
 from entcoref import Document, Entity, Mention
-from entcoref.naming import kind_of
+from entcoref.names.naming import kind_of
 from entcoref.rewriting.edit import THRESHOLD, Edit
 
 THIRD_PERSON = re.compile(r"(?i)he|him|his|she|hers?|its?|they|them|theirs?")

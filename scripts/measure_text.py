@@ -13,9 +13,9 @@ import data_folder
 
 import entcoref
 from entcoref import Document
-from entcoref.lexicon.pronouns import spelling
 from entcoref.rewriting import english
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.lexicon.pronouns import spelling
+from entcoref.text.segmenter import segment
 
 CORPORA = "en_gum", "en_litbank", "es_ancora", "fr_democrat", "ko_ecmt", "ru_rucor"
 CORPORA += "no_narc", "nl_openboek", "de_potsdam"

@@ -1,4 +1,4 @@
-"""Writes entcoref/lexicon/ordinary.txt: English words that are seldom anybody's name.
+"""Writes entcoref/text/lexicon/ordinary.txt: English words that are seldom anybody's name.
 
     python scripts/ordinary_words.py --data data
 
@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import entcoref
-from entcoref.lexicon.ordinary import FILE, SHORTEST, stems
+from entcoref.text.lexicon.ordinary import FILE, SHORTEST, stems
 
 SOURCES = "unlabelled/*.jsonl", "json/en_*-train.jsonl", "novels/more/*.txt"
 LEAST, LEAD = 2, 3  # uses in lower case; times as many as with a capital

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import data_folder
 
-from entcoref.lexicon import word_set
+from entcoref.text.lexicon import word_set
 
 PRONOUNS = word_set("he him his she her hers it its they them their theirs")
 FUNCTION_WORDS = PRONOUNS | word_set(

@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import entcoref
 from entcoref import Document, Entity
-from entcoref.lexicon.pronouns import HE, SHE
-from entcoref.lexicon.titles import SURE_TITLES, TITLES
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.lexicon.pronouns import HE, SHE
+from entcoref.text.lexicon.titles import SURE_TITLES, TITLES
+from entcoref.text.segmenter import segment
 from entcoref.training.gendered_words import FEMININE_NAMES, MASCULINE_NAMES
 
 SENTENCES, WORDS = 3, 80  # the most in a passage

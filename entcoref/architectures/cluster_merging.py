@@ -24,7 +24,7 @@ from entcoref.config import DecodingConfig, NetworkConfig, linker_options
 from entcoref.document import Document, Mention
 from entcoref.representation.arrays import steps, take
 from entcoref.representation.mentions import IMPOSSIBLE, KEYS, Mentions
-from entcoref.settings import setting
+from entcoref.runtime.settings import setting
 
 DISTANCES = 3  # the steps in which the sentences between two mentions are encoded
 

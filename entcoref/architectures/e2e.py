@@ -24,7 +24,7 @@ from entcoref.representation.arrays import look_up, steps, take
 from entcoref.representation.mentions import IMPOSSIBLE, Mentions, Spans
 from entcoref.representation.names import Name
 from entcoref.representation.words import Words
-from entcoref.settings import setting
+from entcoref.runtime.settings import setting
 
 GENRES = 251  # rows that a genre's name is hashed into
 DISTANCES, WIDTHS = 9, 5  # the steps in which each is encoded

@@ -18,7 +18,7 @@ from entcoref.architectures.pairs import PairScorer
 from entcoref.config import DecodingConfig, NetworkConfig, linker_options
 from entcoref.document import Document, Mention
 from entcoref.representation.mentions import Mentions
-from entcoref.settings import setting
+from entcoref.runtime.settings import setting
 
 EDGES = 4  # of a mention's pairs, the likeliest so many have a say in global decoding
 # Closest-first stops at the first pair that it accepts, so it must be harder to please.

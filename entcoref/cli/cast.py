@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
-from entcoref.cast import rows
-from entcoref.cast.network import write_graphml
-from entcoref.cast.people import Person, people_of
-from entcoref.cast.work import Work
 from entcoref.cli import listing
 from entcoref.cli.inputs import Inputs
 from entcoref.cli.model_options import add_cast_option, add_model_options, load_cast
 from entcoref.cli.overwriting import protect
 from entcoref.errors import ConfigError, warn
+from entcoref.linking.cast import rows
+from entcoref.linking.cast.network import write_graphml
+from entcoref.linking.cast.people import Person, people_of
+from entcoref.linking.cast.work import Work
 from entcoref.views import labels
 from entcoref.views.chapters import chapters
 

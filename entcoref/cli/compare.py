@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from entcoref.errors import ConfigError, TrainingError
-from entcoref.locks import FOLDER_LOCK, exclusive
+from entcoref.runtime.locks import FOLDER_LOCK, exclusive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -17,9 +17,9 @@ from entcoref.cli.model_options import load_resolver
 from entcoref.discourse.cast import Cast
 from entcoref.document import Document
 from entcoref.errors import FormatError, warn
-from entcoref.files import replacing
 from entcoref.formats.source import RawText
-from entcoref.progress import progress_bar
+from entcoref.runtime.files import replacing
+from entcoref.runtime.progress import progress_bar
 
 _ENDINGS = {".txt": "text", ".csv": "csv", ".tsv": "csv", ".jsonl": "json"}
 

@@ -9,7 +9,7 @@ from entcoref import pretrained
 from entcoref.cli.corpus import print_table
 from entcoref.cli.model_options import add_machine_options, open_model
 from entcoref.errors import ConfigError
-from entcoref.files import cache_folder
+from entcoref.runtime.files import cache_folder
 
 log = logging.getLogger(__name__)
 

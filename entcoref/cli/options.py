@@ -12,7 +12,7 @@ from entcoref.cli.inputs import Inputs
 from entcoref.cli.overwriting import protect_inputs
 from entcoref.document import Document
 from entcoref.errors import ConfigError
-from entcoref.files import naming
+from entcoref.runtime.files import naming
 from entcoref.views.terminal import guarded
 
 STANDARD_OUTPUT = "standard output"

@@ -9,7 +9,7 @@ from entcoref.cli import options
 from entcoref.cli.model_options import add_cast_option, add_model_options, load_cast, load_resolver
 from entcoref.cli.overwriting import protect
 from entcoref.errors import ConfigError, FormatError
-from entcoref.progress import progress_bar
+from entcoref.runtime.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -19,8 +19,8 @@ from entcoref.evaluation import score_tables
 from entcoref.evaluation.folders import ANNOTATED, pair_files
 from entcoref.evaluation.matching import MATCHES, ZERO_MATCHES
 from entcoref.evaluation.scorer import Scores, has_mentions, macro_average, score
-from entcoref.files import naming, replacing
 from entcoref.formats.source import spelled_out
+from entcoref.runtime.files import naming, replacing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

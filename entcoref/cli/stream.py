@@ -22,11 +22,11 @@ from entcoref.cli.model_options import add_cast_option, add_model_options, load_
 from entcoref.cli.options import standard_output
 from entcoref.cli.turns import Lines, TurnReader
 from entcoref.errors import FormatError, StreamError, warn
-from entcoref.locks import exclusive
-from entcoref.progress import progress_bar
+from entcoref.runtime.locks import exclusive
+from entcoref.runtime.progress import progress_bar
 
 if TYPE_CHECKING:
-    from entcoref.inference.events import Event
+    from entcoref.streaming.events import Event
 
 CHUNK = 2048  # bytes: about a window, so that events and signals wait for no more than that
 SAVE_SECONDS = 2
@@ -62,8 +62,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from entcoref.inference.bookmark import Reader
     from entcoref.inference.stream import text_codec
+    from entcoref.streaming.bookmark import Reader
 
     state, codec = arguments.state, text_codec(arguments.encoding)
     path = None if arguments.input == "-" else arguments.input

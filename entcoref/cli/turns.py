@@ -10,8 +10,8 @@ from entcoref.formats.records import Record, record_of
 from entcoref.formats.source import Origin, quote
 
 if TYPE_CHECKING:
-    from entcoref.inference.events import Event
     from entcoref.inference.stream import Stream
+    from entcoref.streaming.events import Event
 
 
 class Lines:

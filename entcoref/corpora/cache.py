@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from entcoref.corpora.rows import features, to_row
 from entcoref.document import Document
 from entcoref.errors import EntcorefWarning, warn
-from entcoref.files import cache_folder, replacing
 from entcoref.runtime.caches import checksum
+from entcoref.runtime.files import cache_folder, replacing
 
 if TYPE_CHECKING:
     import datasets
@@ -56,8 +56,8 @@ def reader_version() -> str:
         *package.glob("corpora/*.py"),
         *package.glob("formats/**/*.py"),
         # JSON gives raw text, which is cut into words as it is read.
-        *package.glob("segmentation/**/*.py"),
-        *package.glob("lexicon/*.*"),
+        *package.glob("text/**/*.py"),
+        *package.glob("text/lexicon/*.t*"),  # .toml and .txt
     ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(code))).hexdigest()
 

@@ -23,7 +23,7 @@ from entcoref.document import Document, Entity, Mention, Quotation
 from entcoref.errors import FormatError, warn
 from entcoref.formats.decoding import decode
 from entcoref.formats.source import quote
-from entcoref.lexicon.pronouns import SPEAKER
+from entcoref.text.lexicon.pronouns import SPEAKER
 
 CORPUS = "en_litbank"
 

@@ -11,7 +11,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from entcoref.errors import CorpusError
-from entcoref.files import cache_folder
+from entcoref.runtime.files import cache_folder
 
 log = logging.getLogger(__name__)
 

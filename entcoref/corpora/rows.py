@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from entcoref.document import Document, Entity, Mention, Quotation, Sentence, Syntax, Word
-from entcoref.segmentation.languages import base_language
+from entcoref.text.languages import base_language
 
 if TYPE_CHECKING:
     import datasets

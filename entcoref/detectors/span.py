@@ -16,7 +16,7 @@ from entcoref.detectors.base import Coverage, Detector
 from entcoref.document import Word
 from entcoref.representation.mentions import IMPOSSIBLE, UNKNOWN, Spans
 from entcoref.representation.words import Words
-from entcoref.settings import setting
+from entcoref.runtime.settings import setting
 
 
 @dataclass(frozen=True)

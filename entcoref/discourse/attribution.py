@@ -11,7 +11,7 @@ from entcoref.discourse.ledger import Ledger
 from entcoref.discourse.people import NEVER
 from entcoref.discourse.state import State, note
 from entcoref.discourse.tokens import NARRATION
-from entcoref.lexicon.pronouns import HE, SHE, SPEAKER
+from entcoref.text.lexicon.pronouns import HE, SHE, SPEAKER
 
 PAUSE = 100  # words of narration that end a conversation
 IN_TURN = 3.0  # logits for a tag's *he* or *she* being the one whose turn it is

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from entcoref.discourse.tokens import Token
 from entcoref.errors import FormatError
 from entcoref.formats.decoding import json_lines
-from entcoref.lexicon import word_lists
-from entcoref.lexicon.normal import normal_form
-from entcoref.lexicon.titles import TITLES
+from entcoref.text.lexicon import word_lists
+from entcoref.text.lexicon.normal import normal_form
+from entcoref.text.lexicon.titles import TITLES
 
 MAX_NAME = 1_000  # characters
 GENDERS = "masculine", "feminine", "neuter"

@@ -5,8 +5,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from entcoref.discourse.tokens import Token
-from entcoref.lexicon import word_lists
-from entcoref.lexicon.pronouns import SHE
+from entcoref.text.lexicon import word_lists
+from entcoref.text.lexicon.pronouns import SHE
 
 _CUES = word_lists("en", "cues")
 _VERBS = word_lists("en", "speech")["verbs"] | _CUES["verbs"]

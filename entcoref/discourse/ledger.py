@@ -8,10 +8,10 @@ from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.people import FRESH, NEVER, fading
 from entcoref.discourse.state import State, Voice, note
 from entcoref.discourse.tokens import NARRATION
-from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE, gender_sign
-from entcoref.lexicon.titles import TITLES
 from entcoref.names.people import Fit, Name, name_in, noun_gender
-from entcoref.segmentation.layout.passages import is_unknown
+from entcoref.text.layout.passages import is_unknown
+from entcoref.text.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER, WE, gender_sign
+from entcoref.text.lexicon.titles import TITLES
 
 BATCH = 24  # the most mentions that are ranked in one call
 LISTED = 48  # the most entities that a hint has logits for

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
-from entcoref.lexicon.titles import TITLES
 from entcoref.names.people import Fit, Name, fit, spelt
+from entcoref.text.lexicon.titles import TITLES
 
 MOST_PEOPLE, MOST_NAMES, MOST_MET = 512, 8, 32
 NEVER = -30.0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from entcoref.document import Entity, Mention
-from entcoref.lexicon.pronouns import ADDRESSEE, SPEAKER, THEY, WE, spelling
+from entcoref.text.lexicon.pronouns import ADDRESSEE, SPEAKER, THEY, WE, spelling
 
 MOST_MEMBERS = 3  # among more people, the words seldom mean all of them
 _LONGEST_STAMP = 40  # characters before a turn's label

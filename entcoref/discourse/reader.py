@@ -17,9 +17,9 @@ from entcoref.discourse.state import State, Voice
 from entcoref.discourse.tokens import NARRATION
 from entcoref.discourse.turns import Turns
 from entcoref.document import Word
-from entcoref.lexicon import listed
-from entcoref.lexicon.pronouns import spelling
-from entcoref.segmentation.layout.passages import Label, Passage
+from entcoref.text.layout.passages import Label, Passage
+from entcoref.text.lexicon import listed
+from entcoref.text.lexicon.pronouns import spelling
 
 
 class Outcome(NamedTuple):

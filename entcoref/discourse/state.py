@@ -7,8 +7,8 @@ from entcoref.discourse.cast import Role
 from entcoref.discourse.people import People, Person
 from entcoref.discourse.tokens import NARRATION, Token, Tokeniser
 from entcoref.names.people import name_in
-from entcoref.segmentation.layout.passages import NARRATOR
-from entcoref.segmentation.quotations import QuotationFinder
+from entcoref.text.layout.passages import NARRATOR
+from entcoref.text.quotations import QuotationFinder
 
 RECENT = 16  # speakers and other people that are kept at hand
 MOST_LABELS, MOST_DESCRIBED = 256, 256

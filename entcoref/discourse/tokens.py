@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from entcoref.document import Word
-from entcoref.lexicon.normal import normal_form
-from entcoref.segmentation.layout.passages import Label, Passage
-from entcoref.segmentation.quotations import QuotationFinder
+from entcoref.text.layout.passages import Label, Passage
+from entcoref.text.lexicon.normal import normal_form
+from entcoref.text.quotations import QuotationFinder
 
 NARRATION = -1
 

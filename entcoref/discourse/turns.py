@@ -9,7 +9,7 @@ from entcoref.discourse.people import NEVER
 from entcoref.discourse.state import MOST_LABELS, State, note
 from entcoref.discourse.tokens import NARRATION
 from entcoref.names.people import Fit, Name, name_in
-from entcoref.segmentation.layout.passages import Label, Passage, is_unknown, unknown
+from entcoref.text.layout.passages import Label, Passage, is_unknown, unknown
 
 
 class Turns:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from entcoref.errors import ConfigError
-from entcoref.settings import setting
+from entcoref.runtime.settings import setting
 
 RANDOM = "random"
 

@@ -13,8 +13,8 @@ from entcoref.encoder.modeling import Embeddings, Weights
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.quantising import quantised
 from entcoref.encoder.windows import Rows
-from entcoref.files import cache_folder
 from entcoref.runtime import caches
+from entcoref.runtime.files import cache_folder
 from entcoref.runtime.telemetry import silence_onnx_runtime
 
 GRAPH_VERSION = 3  # of the cached files: raise it with any change to the graph or its numbers

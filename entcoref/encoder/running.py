@@ -15,9 +15,9 @@ from entcoref.encoder.modeling import Geometry, Layer, States, Weights, fused_at
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Rows
 from entcoref.errors import ConfigError
-from entcoref.files import replacing
 from entcoref.runtime import caches
-from entcoref.settings import suggest
+from entcoref.runtime.files import replacing
+from entcoref.runtime.settings import suggest
 
 PRECISIONS = ("auto", "f32", "bf16", "int8")
 HALF_ROW = 256  # subwords. Attention over two such halves costs half of that over their row

@@ -10,7 +10,7 @@ from zlib import crc32
 from tokenizers import Tokenizer
 
 from entcoref.encoder.hub import damaged
-from entcoref.lexicon.normal import normal_form
+from entcoref.text.lexicon.normal import normal_form
 
 LONGEST_WORD = 16  # in subwords; of a longer one, such as a URL, the encoder reads both ends
 CASES = 5

@@ -12,9 +12,9 @@ from typing import IO, Any, TextIO
 
 from entcoref.document import Document
 from entcoref.errors import FormatError, warn
-from entcoref.files import naming, replacing
 from entcoref.formats.decoding import checked_lines, decode
 from entcoref.formats.source import Origin
+from entcoref.runtime.files import naming, replacing
 
 __all__ = ["parse", "read", "write"]
 

@@ -26,7 +26,7 @@ def with_words(document: Document) -> Document:
 
 def fit_words(document: Document, spans: Iterable[tuple[int, int]]) -> Document:
     """Segment raw text, cutting words where spans end. An empty span gets an empty node."""
-    from entcoref.segmentation.segmenter import segment
+    from entcoref.text.segmenter import segment
 
     segmented, distinct = segment(replace(document, words=())), set(spans)
     locator = Locator(segmented)

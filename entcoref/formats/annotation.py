@@ -8,7 +8,7 @@ from typing import NamedTuple
 from entcoref.document import Document, Entity, Kind, Mention, Number, Word, text_order
 from entcoref.formats import limits
 from entcoref.formats.source import Origin
-from entcoref.naming import worded
+from entcoref.names.naming import worded
 
 
 class Span(NamedTuple):

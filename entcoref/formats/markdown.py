@@ -16,8 +16,8 @@ from entcoref.document import Document
 from entcoref.formats import limits
 from entcoref.formats.front_matter import front_matter_end
 from entcoref.formats.source import Origin
-from entcoref.segmentation.prose import PARAGRAPH_END, Prose
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.prose import PARAGRAPH_END, Prose
+from entcoref.text.segmenter import segment
 
 _Rule = Callable[[StateInline, bool], bool]
 

@@ -31,7 +31,6 @@ from entcoref.encoder.running import (
 )
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
 from entcoref.errors import ConfigError
-from entcoref.forks import refuse_if_forked
 from entcoref.inference.memories import Memories, within
 from entcoref.inference.tracing import flattened, in_traces, trace_kept
 from entcoref.model.network import Network
@@ -42,6 +41,7 @@ from entcoref.representation.arrays import Floats, Ints, take
 from entcoref.representation.mentions import UNKNOWN, Mentions, Spans, Traits
 from entcoref.representation.words import Words
 from entcoref.runtime.backend import start_jax
+from entcoref.runtime.forks import refuse_if_forked
 from entcoref.runtime.threads import available_cores, thread_limit
 
 SHORT = 64  # mentions. A text that begins with no more is worth a compilation of its own

@@ -18,8 +18,6 @@ from entcoref.encoder.windows import Window
 from entcoref.errors import ConfigError
 from entcoref.inference.engine import Engine, Found
 from entcoref.inference.packing import Layout, packed
-from entcoref.inference.table import ARTICLES
-from entcoref.lexicon.pronouns import PARTICIPANTS
 from entcoref.representation.annotation import joined
 from entcoref.representation.arrays import take
 from entcoref.representation.mentions import (
@@ -36,7 +34,9 @@ from entcoref.representation.mentions import (
     Spans,
     Traits,
 )
-from entcoref.segmentation.languages import base_language
+from entcoref.streaming.table import ARTICLES
+from entcoref.text.languages import base_language
+from entcoref.text.lexicon.pronouns import PARTICIPANTS
 
 NEARLY = 0.99
 FEW = 64  # slots. Until a text has as many entities, the rest need not be scored

@@ -6,8 +6,8 @@ from entcoref import pretrained
 from entcoref.encoder.windows import Window
 from entcoref.errors import warn
 from entcoref.model.config import ModelConfig
-from entcoref.segmentation.identification import identify, likeliest
-from entcoref.segmentation.languages import OTHER, base_language
+from entcoref.text.identification import identify, likeliest
+from entcoref.text.languages import OTHER, base_language
 
 
 class LanguageCheck:

@@ -23,11 +23,11 @@ from entcoref.inference.guidance import Guide
 from entcoref.inference.language import Conventions, LanguageCheck
 from entcoref.inference.proposals import propose
 from entcoref.inference.withholding import Withholding
-from entcoref.naming import worded
+from entcoref.names.naming import worded
 from entcoref.representation.annotation import Marked, Outline, spans_of
 from entcoref.representation.mentions import KINDS, NOMINAL, NUMBERS, TYPES, Spans
-from entcoref.segmentation.prose import Prose
-from entcoref.segmentation.segmenter import Placer, laid_out
+from entcoref.text.prose import Prose
+from entcoref.text.segmenter import Placer, laid_out
 
 Shape = tuple[Sequence[int], int]  # a mention's words, and its head
 

@@ -13,17 +13,17 @@ from entcoref.discourse.cast import Cast, cast_of
 from entcoref.document import Document
 from entcoref.encoder.running import PRECISIONS
 from entcoref.errors import ConfigError, FormatError, ModelError, warn
-from entcoref.forks import refuse_if_forked
 from entcoref.inference.engine import Engine
 from entcoref.inference.language import LanguageCheck
 from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.reading import Reading
-from entcoref.inference.state import SavedState, read_state
 from entcoref.inference.stream import Stream
 from entcoref.inference.warming import warm_up
 from entcoref.model.storage import load_model
+from entcoref.runtime.forks import refuse_if_forked
+from entcoref.runtime.settings import fill, suggest
 from entcoref.runtime.threads import checked_threads
-from entcoref.settings import fill, suggest
+from entcoref.streaming.state import SavedState, read_state
 
 ACCELERATOR_LANES = 64
 # `pipe` reads ahead until it has this many documents or this many words, times the lanes.

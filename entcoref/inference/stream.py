@@ -22,24 +22,24 @@ from entcoref.discourse.state import State, Voice
 from entcoref.document import Word
 from entcoref.encoder.windows import Backlog, Window, Windower
 from entcoref.errors import EntcorefError, FormatError, ModelError, StreamError
-from entcoref.forks import refuse_if_forked
 from entcoref.formats.decoding import ADVICE
-from entcoref.inference.bookmark import Bookmark
 from entcoref.inference.engine import Encoded, Engine, Found
-from entcoref.inference.events import Event, MentionEvent, MergeEvent, QuotationEvent
 from entcoref.inference.guidance import Guide
 from entcoref.inference.language import Conventions, LanguageCheck
 from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.proposals import propose
-from entcoref.inference.state import SavedState, dump_state, write_state
-from entcoref.inference.table import Form, KnownEntity, Table
-from entcoref.inference.topics import Conversation, Said
-from entcoref.inference.turns import Hearing, Turn
 from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import KINDS, NUMBERS, TYPES, Spans
-from entcoref.segmentation.layout.passages import is_unknown
-from entcoref.segmentation.segmenter import Segmenter
-from entcoref.segmentation.splitter import Segment, Splitter
+from entcoref.runtime.forks import refuse_if_forked
+from entcoref.streaming.bookmark import Bookmark
+from entcoref.streaming.events import Event, MentionEvent, MergeEvent, QuotationEvent
+from entcoref.streaming.state import SavedState, dump_state, write_state
+from entcoref.streaming.table import Form, KnownEntity, Table
+from entcoref.streaming.topics import Conversation, Said
+from entcoref.streaming.turns import Hearing, Turn
+from entcoref.text.layout.passages import is_unknown
+from entcoref.text.segmenter import Segmenter
+from entcoref.text.splitter import Segment, Splitter
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -110,6 +110,6 @@ def _trace(path: Path, function: Callable[..., Any], arrays: Sequence[Array]) ->
 def _code() -> str:
     """Changes whenever the code that is traced does."""
     digest = hashlib.sha256(f"{jax.__version__} {flax.__version__}".encode())
-    for path in sorted(PACKAGE.rglob("*.py")) + sorted(PACKAGE.glob("lexicon/*.toml")):
+    for path in sorted(PACKAGE.rglob("*.py")) + sorted(PACKAGE.glob("text/lexicon/*.toml")):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -11,7 +11,6 @@ from entcoref.errors import FormatError, warn
 from entcoref.formats.jsonl.writer import record_id
 from entcoref.formats.records import to_json
 from entcoref.formats.table.writer import cell
-from entcoref.lexicon import word_set
 from entcoref.linking.entries import Entry, read_entries
 from entcoref.linking.places import Places
 from entcoref.linking.profiles import Profile, is_person_type, looks_personal, profile_of
@@ -20,6 +19,7 @@ from entcoref.linking.rows import Row
 from entcoref.names import spelling
 from entcoref.names.ids import Ids
 from entcoref.names.matching import Match, either_way
+from entcoref.text.lexicon import word_set
 
 COLUMNS = (
     *("id", "name", "names", "doubtful", "type", "gender", "description"),

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
-from entcoref import naming
 from entcoref.document import Document, Entity, Mention, text_order
 from entcoref.linking.entries import Entry
-from entcoref.names import spelling
+from entcoref.names import naming, spelling
 from entcoref.names.gender import gender_of
 from entcoref.names.parsing import MAX_NAME, name_within, parse
 

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from entcoref import naming
 from entcoref.document import Entity
-from entcoref.lexicon import word_lists
-from entcoref.names import spelling
+from entcoref.names import naming, spelling
 from entcoref.names.gender import gender_of
 from entcoref.names.matching import Match, match
 from entcoref.names.parsing import MAX_NAME, ProperName, name_within, parse, untitled
+from entcoref.text.lexicon import word_lists
 
 _NAMES = 20  # of a chain, the commonest, that are compared
 _DESCRIPTION = 4  # words at most

@@ -16,7 +16,7 @@ import safetensors.numpy
 from safetensors import SafetensorError
 
 from entcoref.errors import EntcorefError
-from entcoref.files import replacing
+from entcoref.runtime.files import replacing
 
 _RECORD, _CHECKSUM = "entcoref.record", "entcoref.checksum"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from entcoref.config import NEUTRAL, DecodingConfig, NetworkConfig
 from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ModelError
-from entcoref.settings import suggest
+from entcoref.runtime.settings import suggest
 
 
 @dataclass(frozen=True)

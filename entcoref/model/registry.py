@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from entcoref.errors import ConfigError
-from entcoref.settings import suggest
+from entcoref.runtime.settings import suggest
 
 T = TypeVar("T")
 ARCHITECTURES = {

@@ -18,12 +18,12 @@ from entcoref import pretrained as bundled
 from entcoref.encoder.hub import damaged, fetch
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, ModelError, warn
-from entcoref.files import replacing
 from entcoref.model.config import ModelConfig
 from entcoref.model.migrations import migrated, migrated_config
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.trained_on import RECORD, TrainedOn, read_record, write_record
-from entcoref.settings import fill
+from entcoref.runtime.files import replacing
+from entcoref.runtime.settings import fill
 
 FORMAT_VERSION = 2
 CONFIG, WEIGHTS = "config.json", "model.safetensors"

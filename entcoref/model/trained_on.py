@@ -18,7 +18,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from entcoref.encoder.hub import damaged
 from entcoref.errors import ModelError
-from entcoref.files import replacing
+from entcoref.runtime.files import replacing
 
 RECORD = "trained_on.json"  # beside a model's config
 FORMAT_VERSION = 1

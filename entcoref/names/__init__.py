@@ -1,1 +1,1 @@
-"""Names: their parts, whether two can be one entity's, and what they show of its gender."""
+"""Names: their parts, whether two fit, what to call an entity, and its gender."""

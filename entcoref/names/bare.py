@@ -2,9 +2,9 @@
 
 import re
 
-from entcoref.lexicon import listed, word_set
-from entcoref.lexicon.names import usual_gender
-from entcoref.lexicon.titles import SURE_TITLES
+from entcoref.text.lexicon import listed, word_set
+from entcoref.text.lexicon.names import usual_gender
+from entcoref.text.lexicon.titles import SURE_TITLES
 
 LEADING_WORDS = SURE_TITLES | {"the", "m"}
 OPENING_ARTICLES = word_set("a an the this that these those my your his her its our their un une")

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from entcoref.lexicon.titles import TITLES
 from entcoref.names.people import Name
+from entcoref.text.lexicon.titles import TITLES
 
 
 def gender_of(

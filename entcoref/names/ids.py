@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from entcoref.lexicon.normal import normal_form
+from entcoref.text.lexicon.normal import normal_form
 
 _WORDS = 5  # of a name, that go into its id
 

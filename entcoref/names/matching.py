@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 
-from entcoref.lexicon.names import usual_gender
 from entcoref.names import spelling
 from entcoref.names.parsing import (
     BODIES,
@@ -16,6 +15,7 @@ from entcoref.names.parsing import (
     without_owner,
 )
 from entcoref.names.people import Fit, Name, fit, stands_for
+from entcoref.text.lexicon.names import usual_gender
 
 # *British* is not short for *British Airways*, nor *World* for *World Bank*.
 _ADJECTIVE = re.compile(r"\w{3,}(?:ish|ese|ian|ican|ean|ional|eral)|world|united|first|new|open")

@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from entcoref.lexicon import word_lists, word_set
-from entcoref.lexicon.names import usual_gender
-from entcoref.lexicon.titles import SURE_TITLES, TITLES
 from entcoref.names import spelling
 from entcoref.names.bare import REGION
 from entcoref.names.people import Name, name_in, titled
+from entcoref.text.lexicon import word_lists, word_set
+from entcoref.text.lexicon.names import usual_gender
+from entcoref.text.lexicon.titles import SURE_TITLES, TITLES
 
 MAX_NAME = 1_000  # characters
 

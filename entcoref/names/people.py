@@ -5,9 +5,9 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from entcoref.lexicon import word_lists
-from entcoref.lexicon.names import usual_gender
-from entcoref.lexicon.titles import TITLES
+from entcoref.text.lexicon import word_lists
+from entcoref.text.lexicon.names import usual_gender
+from entcoref.text.lexicon.titles import TITLES
 
 _CUES = word_lists("en", "cues")
 _NICKNAMES = {

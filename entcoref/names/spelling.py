@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from entcoref.lexicon import listed
+from entcoref.text.lexicon import listed
 
 _ACCENTS = re.compile("[\u0300-\u036f\xad]")
 _POSSESSIVE = re.compile(r"['’]s$")

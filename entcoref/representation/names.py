@@ -7,9 +7,9 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from entcoref.encoder.subwords import key_of
-from entcoref.lexicon.pronouns import HE, SHE
-from entcoref.lexicon.titles import TITLES
 from entcoref.representation.words import Words
+from entcoref.text.lexicon.pronouns import HE, SHE
+from entcoref.text.lexicon.titles import TITLES
 
 PARTS = 3
 # `Name.title` is 0, or a group's number, which saved streams hold. Any other title is its word's

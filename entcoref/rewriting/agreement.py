@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from entcoref.lexicon import word_lists
-from entcoref.lexicon.names import usual_gender
-from entcoref.lexicon.titles import TITLES
 from entcoref.rewriting.labels import Label
 from entcoref.rewriting.wording import NOUNS, Reference, Wording
+from entcoref.text.lexicon import word_lists
+from entcoref.text.lexicon.names import usual_gender
+from entcoref.text.lexicon.titles import TITLES
 
 _NOUN_FORMS = {
     noun: form

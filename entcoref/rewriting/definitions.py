@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from entcoref.document import Entity, Mention
-from entcoref.lexicon import word_lists, word_set
 from entcoref.rewriting import english
 from entcoref.rewriting.fuller import is_modifier
 from entcoref.rewriting.wording import FORMS, NOUNS, THIRD_PERSON, Form, Reference, Wording
+from entcoref.text.lexicon import word_lists, word_set
 
 _LEAD_INS = word_lists("en", "grammar")["defining"]
 _NO_ROLES = word_lists("en", "speech")["headings"] - {"author"} | english.NEVER_POSSESSED

@@ -6,8 +6,8 @@ Words are given as `pronouns.spelling` spells them.
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
-from entcoref.lexicon import word_lists, word_set
-from entcoref.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE
+from entcoref.text.lexicon import word_lists, word_set
+from entcoref.text.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE
 
 _WORDS = word_lists("en", "grammar")
 DETERMINERS = _WORDS["determiners"]

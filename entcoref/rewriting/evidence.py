@@ -11,12 +11,12 @@ from math import log1p
 from statistics import fmean
 from typing import NamedTuple
 
-from entcoref.lexicon.titles import TITLES
 from entcoref.rewriting import english
 from entcoref.rewriting.chances import Features, Model, chances, log_odds
 from entcoref.rewriting.fuller import Alias, Antecedent
 from entcoref.rewriting.labels import Label
 from entcoref.rewriting.wording import NOUNS, POSSESSIVES, THIRD_PERSON, Reference, Wording
+from entcoref.text.lexicon.titles import TITLES
 
 _NEAR = 2  # sentences back, within which a description competes with other names of its type
 _NO_NAMES = {*TITLES, "the"}

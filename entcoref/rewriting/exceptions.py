@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from entcoref.lexicon import word_lists
-from entcoref.lexicon.names import usual_gender
 from entcoref.rewriting import english
 from entcoref.rewriting.labels import NATIONALITY, Label
 from entcoref.rewriting.wording import Reference, Wording
+from entcoref.text.lexicon import word_lists
+from entcoref.text.lexicon.names import usual_gender
 
 _WORDS = word_lists("en", "grammar")
 _ARTICLES = "a", "an", "the"

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from entcoref import naming
-from entcoref.lexicon.titles import TITLES
+from entcoref.names import naming
 from entcoref.rewriting import english
 from entcoref.rewriting.chances import Features
 from entcoref.rewriting.labels import Label
 from entcoref.rewriting.wording import Reference, Wording
+from entcoref.text.lexicon.titles import TITLES
 
 _USUAL = 3  # how many times commoner a name must be, to replace an unlike one
 _LONGEST_DESCRIPTION = 3  # words; more say something that a name would lose

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from entcoref.document import Document, Entity, Mention
-from entcoref.lexicon import word_lists, word_set
-from entcoref.lexicon.names import usual_gender
-from entcoref.lexicon.titles import TITLES
-from entcoref.naming import SHORT
+from entcoref.names.naming import SHORT
 from entcoref.rewriting import english
 from entcoref.rewriting.wording import FORMS, NOUNS, ROLES, Reference, Wording
+from entcoref.text.lexicon import word_lists, word_set
+from entcoref.text.lexicon.names import usual_gender
+from entcoref.text.lexicon.titles import TITLES
 
 _WORDS = word_lists("en", "grammar")
 _LONGEST = 2 * SHORT

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from entcoref.document import Document
 from entcoref.errors import FormatError
 from entcoref.formats.source import Origin
-from entcoref.segmentation.layout.passages import Label
-from entcoref.segmentation.prose import PARAGRAPH_END, Prose
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.layout.passages import Label
+from entcoref.text.prose import PARAGRAPH_END, Prose
+from entcoref.text.segmenter import segment
 
 _MARKUP = re.compile(r"[`*~<\[|]|__|^[ \t]*(?:[#>+=-]|\d+[.)] )|^(?: {4}|\t)", re.MULTILINE)
 _OLD_QUOTATION_MARK = re.compile(r"(?<!\S)``?(?!`)(?=[^`]*?[.,!?;] ?''?(?!\S))")  # `Stop!' he said

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from entcoref import naming
 from entcoref.errors import warn
-from entcoref.lexicon import listed
-from entcoref.lexicon.pronouns import spelling
+from entcoref.names import naming
 from entcoref.rewriting.edit import Edit
 from entcoref.rewriting.wording import Reference, Wording
+from entcoref.text.lexicon import listed
+from entcoref.text.lexicon.pronouns import spelling
 
 _UNSAFE_BEFORE = re.compile(r"[-'’]\s*$")  # dit-il, qu'il
 _UNSAFE_AFTER = re.compile(r"-|\s+mism[oa]s?\b")  # elle-même, él mismo

@@ -3,9 +3,9 @@
 With no parser, whatever the neighbouring words leave in doubt is refused.
 """
 
-from entcoref.lexicon import word_lists, word_set
 from entcoref.rewriting import english
 from entcoref.rewriting.wording import FORMS, Form, Wording
+from entcoref.text.lexicon import word_lists, word_set
 
 _WORDS = word_lists("en", "grammar")
 _SINGULAR = {

@@ -10,7 +10,7 @@ from entcoref.rewriting.fuller import Antecedent
 from entcoref.rewriting.other_languages import OtherLanguage
 from entcoref.rewriting.replacing import English
 from entcoref.rewriting.wording import Reference, Wording
-from entcoref.segmentation.languages import base_language, guess_language
+from entcoref.text.languages import base_language, guess_language
 
 MODES = "pronouns", "standalone"
 

@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 
-from entcoref.lexicon import word_lists
 from entcoref.rewriting.labels import Label, speaker_label
 from entcoref.rewriting.wording import NOUNS, Reference, Wording
+from entcoref.text.lexicon import word_lists
 
 _GREETINGS = word_lists("en", "cues")["greetings"]
 

@@ -9,14 +9,14 @@ from statistics import mode
 from typing import Literal
 
 from entcoref.document import Document, Entity, Mention, Word
-from entcoref.lexicon import word_lists, word_set
-from entcoref.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE, spelling
-from entcoref.naming import kind_of
+from entcoref.names.naming import kind_of
 from entcoref.rewriting import english
 from entcoref.rewriting.markup import link_labels, prose_words
-from entcoref.segmentation.layout.passages import Passage
-from entcoref.segmentation.phrases import phrase, space_between
-from entcoref.segmentation.segmenter import laid_out
+from entcoref.text.layout.passages import Passage
+from entcoref.text.lexicon import word_lists, word_set
+from entcoref.text.lexicon.pronouns import ADDRESSEE, HE, IT, SHE, SPEAKER, THEY, WE, spelling
+from entcoref.text.phrases import phrase, space_between
+from entcoref.text.segmenter import laid_out
 
 Form = Literal["name", "nominal", "he", "she", "it", "they", "i", "you", "we", "other"]
 

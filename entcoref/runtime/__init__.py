@@ -1,1 +1,1 @@
-"""How the package uses the machine that it runs on: its cores, and caches on its disk."""
+"""Plumbing: cores, caches, atomic files, locks, forks, progress bars and checked settings."""

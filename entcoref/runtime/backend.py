@@ -15,8 +15,8 @@ import jax
 from jax._src import compilation_cache, xla_bridge
 
 from entcoref.errors import warn
-from entcoref.files import cache_folder
 from entcoref.runtime.caches import report_damage
+from entcoref.runtime.files import cache_folder
 from entcoref.runtime.threads import thread_limit, visible_cores
 
 # XLA sizes its pool of threads by the first of these that is set when its CPU client is made.

@@ -4,7 +4,7 @@ import logging
 import zlib
 from pathlib import Path
 
-from entcoref.files import try_caching
+from entcoref.runtime.files import try_caching
 
 log = logging.getLogger(__name__)
 

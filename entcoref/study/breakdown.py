@@ -8,7 +8,7 @@ from itertools import pairwise
 from entcoref.document import Document
 from entcoref.evaluation.matching import Matching, match_entities
 from entcoref.evaluation.mistakes import verdicts
-from entcoref.naming import kind_of
+from entcoref.names.naming import kind_of
 
 # Each group under its least value.
 DISTANCES = {0: "0", 1: "1", 2: "2–3", 4: "4–15", 16: "16–63", 64: "64+"}

@@ -9,7 +9,7 @@ from entcoref.architectures.base import Architecture
 from entcoref.detectors.base import Detector
 from entcoref.errors import ConfigError, warn
 from entcoref.model.registry import ARCHITECTURES, DETECTORS, find
-from entcoref.settings import fill, setting, suggest
+from entcoref.runtime.settings import fill, setting, suggest
 from entcoref.training.config import RunConfig, read_toml, run_config
 
 Given = Literal["gold", "predicted"]

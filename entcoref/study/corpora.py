@@ -10,7 +10,7 @@ from entcoref.document import Document, Entity
 from entcoref.errors import ConfigError
 from entcoref.evaluation.length import main_characters, pieces
 from entcoref.model.storage import load_config
-from entcoref.settings import suggest
+from entcoref.runtime.settings import suggest
 from entcoref.study.config import Study, ViewConfig
 from entcoref.training.config import CorpusConfig, DataConfig
 

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from entcoref.files import cache_folder
+from entcoref.runtime.files import cache_folder
 from entcoref.study.config import ViewConfig
 from entcoref.study.plan import Evaluation
 from entcoref.training.config import RunConfig

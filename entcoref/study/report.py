@@ -8,7 +8,7 @@ from pathlib import Path
 
 from entcoref.errors import warn
 from entcoref.evaluation.score_tables import LEVEL
-from entcoref.files import replacing
+from entcoref.runtime.files import replacing
 from entcoref.study import plots, tables
 from entcoref.study.failures import in_words
 from entcoref.study.results import Results, Row, name_of

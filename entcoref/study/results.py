@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from entcoref.errors import FormatError
-from entcoref.files import replacing
+from entcoref.runtime.files import replacing
 
 FILE, FORMAT_VERSION = "results.json", 1
 

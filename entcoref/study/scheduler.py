@@ -9,7 +9,7 @@ from pathlib import Path
 
 from entcoref.errors import ModelError
 from entcoref.model.migrations import migrated_config
-from entcoref.settings import fill
+from entcoref.runtime.settings import fill
 from entcoref.study.config import ViewConfig
 from entcoref.study.jobs import TRAINED, Job, Timing, Workers, mentions_file
 from entcoref.study.plan import Evaluation, Plan, PlannedRun, digest

@@ -19,12 +19,12 @@ from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.encoder.running import CachedLayers, choose_precision
 from entcoref.errors import EntcorefError, NeedsParse
 from entcoref.evaluation.scorer import CONLL, score
-from entcoref.files import replacing
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
 from entcoref.model.network import named_arrays
 from entcoref.model.storage import Model, load_model
-from entcoref.settings import fill
+from entcoref.runtime.files import replacing
+from entcoref.runtime.settings import fill
 from entcoref.study import costs
 from entcoref.study.breakdown import breakdown
 from entcoref.study.config import ViewConfig

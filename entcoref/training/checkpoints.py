@@ -11,7 +11,7 @@ from entcoref.model.archive import read_archive, write_large_archive
 from entcoref.model.migrations import migrated, migrated_config
 from entcoref.model.network import named_arrays, with_arrays
 from entcoref.model.storage import load_config
-from entcoref.settings import fill
+from entcoref.runtime.settings import fill
 from entcoref.training.batches import Cursor
 from entcoref.training.config import INHERITED, RunConfig
 from entcoref.training.step import Progress

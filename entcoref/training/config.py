@@ -11,7 +11,7 @@ from entcoref.encoder.config import EncoderConfig
 from entcoref.errors import ConfigError
 from entcoref.model.migrations import migrated_config
 from entcoref.model.storage import load_config
-from entcoref.settings import fill, setting
+from entcoref.runtime.settings import fill, setting
 
 FORMAT_VERSION = 2
 INHERITED = ("encoder", "model", "decoding")  # the tables that `train.init` supplies

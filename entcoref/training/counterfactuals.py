@@ -7,7 +7,7 @@ its pronouns choose between two occupations. In a counterfactual, every pronoun 
 import random
 
 from entcoref.document import Document, Entity
-from entcoref.lexicon.pronouns import HE, SHE
+from entcoref.text.lexicon.pronouns import HE, SHE
 from entcoref.training.gender import swap_gender
 from entcoref.training.gendered_words import ROLES
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from entcoref.document import Document
 from entcoref.errors import TrainingError
-from entcoref.files import replacing
 from entcoref.formats import format_of, read
 from entcoref.inference.resolver import load
 from entcoref.pretrained import MODELS
-from entcoref.progress import progress_bar, shows_bars
-from entcoref.segmentation.segmenter import segment
+from entcoref.runtime.files import replacing
+from entcoref.runtime.progress import progress_bar, shows_bars
+from entcoref.text.segmenter import segment
 
 log = logging.getLogger(__name__)
 STRETCH = 120  # sentences

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from entcoref.document import Document, Entity, Mention
-from entcoref.lexicon.pronouns import SHE
+from entcoref.text.lexicon.pronouns import SHE
 from entcoref.training import gendered_words as known
 
 _PRONOUNS = {"he": "she", "him": "her", "his": "her", "himself": "herself"}

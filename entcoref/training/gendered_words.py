@@ -1,8 +1,8 @@
 """The English words that `swap_gender` and `counterfactuals` know."""
 
-from entcoref.lexicon import lexicons, listed, word_set
-from entcoref.lexicon.titles import SURE_TITLES, TITLES
 from entcoref.rewriting import english
+from entcoref.text.lexicon import lexicons, listed, word_set
+from entcoref.text.lexicon.titles import SURE_TITLES, TITLES
 
 _PAIRS = [pair.split("/") for pair in lexicons()["en"]["gender"]["pairs"].split()]
 FEMININE_NOUNS = frozenset(feminine for _, feminine in _PAIRS)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from entcoref.files import replacing
+from entcoref.runtime.files import replacing
 
 
 class Journal:

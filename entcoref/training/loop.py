@@ -25,10 +25,10 @@ from entcoref.errors import TrainingError
 from entcoref.evaluation.scorer import score
 from entcoref.inference.engine import Engine
 from entcoref.inference.resolver import Resolver
-from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.network import encoder_arrays, with_arrays
 from entcoref.model.storage import CONFIG, Model, save_model
-from entcoref.progress import progress_bar, shows_bars
+from entcoref.runtime.locks import FOLDER_LOCK, exclusive
+from entcoref.runtime.progress import progress_bar, shows_bars
 from entcoref.training import checkpoints
 from entcoref.training.batches import Cursor, Piece, Sampler
 from entcoref.training.config import RunConfig, TrainConfig

@@ -17,8 +17,8 @@ from entcoref.model.config import ModelConfig
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.registry import ARCHITECTURES, find
 from entcoref.model.storage import Model, load_model
-from entcoref.segmentation.languages import base_language
-from entcoref.settings import suggest
+from entcoref.runtime.settings import suggest
+from entcoref.text.languages import base_language
 from entcoref.training.config import RunConfig
 
 

@@ -13,7 +13,7 @@ from entcoref.document import Document
 from entcoref.encoder.params import Pretrained
 from entcoref.errors import ConfigError, TrainingError
 from entcoref.evaluation.length import stretch
-from entcoref.settings import suggest
+from entcoref.runtime.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
 from entcoref.training.counterfactuals import counterfactuals, has_counterfactual
 from entcoref.training.examples import Example, examples_of

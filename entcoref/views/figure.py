@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from entcoref import naming
 from entcoref.document import Document, Entity, Mention
+from entcoref.names import naming
 from entcoref.views import labels
 from entcoref.views.identities import Identity, identities
 

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from entcoref.cast.people import Person, people_of
-from entcoref.cast.work import Work
 from entcoref.document import Document, Entity
+from entcoref.linking.cast.people import Person, people_of
+from entcoref.linking.cast.work import Work
 
 SHARE = 0.8  # of a name's uses, that a place or a thing must have for the name to be surely its
 

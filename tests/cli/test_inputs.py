@@ -12,7 +12,7 @@ import pytest
 
 from entcoref import Entity
 from entcoref.cli import main
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "samples"
 GOOD = '{"text": "Ada left."}\n'

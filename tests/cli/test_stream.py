@@ -8,7 +8,7 @@ import pytest
 from entcoref.cli import main
 from entcoref.cli import stream as stream_command
 from entcoref.errors import StreamError
-from entcoref.locks import exclusive
+from entcoref.runtime.locks import exclusive
 
 TEXT = "Zoë waited there for Charles. He read her notes twice.\r\n" * 12
 

@@ -7,7 +7,7 @@ import pytest
 
 from entcoref.cli import main
 from entcoref.errors import TrainingError
-from entcoref.locks import FOLDER_LOCK, exclusive
+from entcoref.runtime.locks import FOLDER_LOCK, exclusive
 
 
 @pytest.fixture

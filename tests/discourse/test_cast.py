@@ -6,7 +6,7 @@ from entcoref import Document
 from entcoref.discourse.cast import cast_of, read_cast
 from entcoref.discourse.reader import Discourse
 from entcoref.errors import FormatError
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 ROWS = [
     {"id": "nora", "names": ["Nora Holt", "Nora", "Miss Holt"], "gender": "feminine"},

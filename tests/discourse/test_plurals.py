@@ -4,7 +4,7 @@ import pytest
 
 from entcoref import Document, Entity
 from entcoref.discourse.plurals import with_split_antecedents
-from entcoref.lexicon.pronouns import PRONOUNS
+from entcoref.text.lexicon.pronouns import PRONOUNS
 
 
 def described(mention):

@@ -15,8 +15,8 @@ from entcoref.discourse.cues import Phrase, Scene
 from entcoref.discourse.ledger import Ranked
 from entcoref.discourse.reader import Discourse
 from entcoref.discourse.state import State
-from entcoref.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER
-from entcoref.segmentation.segmenter import Placer, laid_out, segment
+from entcoref.text.lexicon.pronouns import ADDRESSEE, HE, SHE, SPEAKER
+from entcoref.text.segmenter import Placer, laid_out, segment
 
 NAMES = [
     "Mr.",

@@ -11,7 +11,7 @@ import pytest
 from entcoref import EntcorefWarning, read
 from entcoref.errors import FormatError
 from entcoref.formats import CONVERTED, parse
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 pytest.importorskip("markitdown")
 

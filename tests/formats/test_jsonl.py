@@ -6,7 +6,7 @@ import pytest
 from entcoref import Document, EntcorefWarning, Entity, read, score, write
 from entcoref.errors import FormatError
 from entcoref.formats import parse
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from entcoref import read, write
 from entcoref.errors import FormatError
 from entcoref.formats import markdown
 from entcoref.formats.source import Origin
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 
 def parsed(text):

@@ -7,7 +7,7 @@ import pytest
 from entcoref import Document, Resolver
 from entcoref.errors import StreamError
 from entcoref.inference.engine import Engine
-from entcoref.inference.events import QuotationEvent
+from entcoref.streaming.events import QuotationEvent
 from entcoref.training.config import read_config
 from entcoref.training.setup import first_model
 

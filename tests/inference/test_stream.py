@@ -12,8 +12,8 @@ import entcoref
 from entcoref import Resolver
 from entcoref.errors import FormatError, StreamError
 from entcoref.inference.engine import Engine
-from entcoref.inference.table import MOST_FORMS
-from entcoref.segmentation.layout.lines import REACH, WIDTH
+from entcoref.streaming.table import MOST_FORMS
+from entcoref.text.layout.lines import REACH, WIDTH
 
 TEXT = (
     "Ada showed her notes to Charles. He read them twice.\r\nSmiled at her. Zoë 🙂 thanked "

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from entcoref.lexicon import word_set
 from entcoref.names.bare import trimmed
 from entcoref.names.gender import gender_of
 from entcoref.names.matching import Match, match, near_keys, short_keys
 from entcoref.names.parsing import name_within, parse, person_in, untitled
+from entcoref.text.lexicon import word_set
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from entcoref import Document, EntcorefWarning, Entity
 from entcoref.errors import ConfigError
 from entcoref.formats import markdown
 from entcoref.formats.source import Origin
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 
 @pytest.fixture

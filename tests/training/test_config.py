@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from entcoref.errors import ConfigError
-from entcoref.settings import fill
+from entcoref.runtime.settings import fill
 from entcoref.training.config import RunConfig, read_config
 
 CONFIGS = Path(__file__).parents[2] / "configs"

@@ -10,8 +10,8 @@ import pytest
 import entcoref
 from entcoref.errors import ConfigError, TrainingError
 from entcoref.inference.resolver import Resolver
-from entcoref.locks import FOLDER_LOCK, exclusive
 from entcoref.model.network import named_arrays
+from entcoref.runtime.locks import FOLDER_LOCK, exclusive
 from entcoref.training import distillation, loop
 from entcoref.training.config import DataConfig, read_config, run_config
 from entcoref.training.distillation import annotated

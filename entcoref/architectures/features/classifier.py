@@ -27,7 +27,7 @@ from entcoref.detectors.parse import require_parse
 from entcoref.document import Document, Mention, text_order
 from entcoref.errors import TrainingError
 from entcoref.representation.mentions import Mentions
-from entcoref.settings import setting
+from entcoref.runtime.settings import setting
 
 Arrays = dict[str, np.ndarray]
 LEAVES = 1024  # a node's number must stay exact in a model that is stored in 16 bits

@@ -8,7 +8,7 @@ import numpy as np
 
 from entcoref.document import Document, Mention, Syntax
 from entcoref.encoder.subwords import key_of
-from entcoref.lexicon import pronouns
+from entcoref.text.lexicon import pronouns
 
 FEATURES, VALUES = 36, 127
 NEAREST, NAMESAKES = 60, 4  # candidates: the last mentions, and the last ones with the same head

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from entcoref.corpora import release
 from entcoref.errors import CorpusError
-from entcoref.files import cache_folder
+from entcoref.runtime.files import cache_folder
 
 log = logging.getLogger(__name__)
 

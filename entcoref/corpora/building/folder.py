@@ -14,7 +14,7 @@ from entcoref.corpora.building.parts import PARTS
 from entcoref.corpora.building.published import Converter, Published
 from entcoref.corpora.sources import open_source
 from entcoref.errors import CorpusError, EntcorefError
-from entcoref.files import replacing
+from entcoref.runtime.files import replacing
 
 # What a converter raises when a source is not laid out as it expects.
 _SURPRISES = LookupError, ValueError, TypeError, SyntaxError, EOFError, csv.Error, BadGzipFile

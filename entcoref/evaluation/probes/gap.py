@@ -7,7 +7,7 @@ from entcoref.errors import FormatError
 from entcoref.evaluation.probes.questions import Answer, Question, Span
 from entcoref.evaluation.probes.report import Report, estimate, indecision
 from entcoref.evaluation.probes.rows import read_rows
-from entcoref.lexicon.pronouns import HE, SHE
+from entcoref.text.lexicon.pronouns import HE, SHE
 
 _COLUMNS = ["Text", "Pronoun", "Pronoun-offset"]
 _COLUMNS += ["A", "A-offset", "A-coref", "B", "B-offset", "B-coref"]

@@ -15,7 +15,7 @@ from entcoref.errors import FormatError
 from entcoref.evaluation.probes.report import Report, bootstrap
 from entcoref.formats import read as read_documents
 from entcoref.formats.decoding import file_lines
-from entcoref.lexicon.pronouns import HE, SHE
+from entcoref.text.lexicon.pronouns import HE, SHE
 
 _FIRST_PERSON = re.compile(r"(?<![^\W_])(?:I|[Mm](?:e|y|ine|yself))(?![^\W_])")
 _AFTER_TITLE = re.compile(r"\b(?:Mrs?\.?|Miss|Lady|Sir|Lord|Dr\.?)\s+\Z")

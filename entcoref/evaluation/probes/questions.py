@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import track
 
 from entcoref.document import Document, Mention
-from entcoref.lexicon.pronouns import HE, SHE, THEY
+from entcoref.text.lexicon.pronouns import HE, SHE, THEY
 
 Span = tuple[int, int]  # characters, end excluded
 

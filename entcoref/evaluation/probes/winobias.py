@@ -10,7 +10,7 @@ from entcoref.errors import FormatError, warn
 from entcoref.evaluation.probes.questions import Answer, Question, Span
 from entcoref.evaluation.probes.report import Estimate, Report, estimate
 from entcoref.evaluation.probes.rows import read_lines
-from entcoref.lexicon.pronouns import HE, SHE, THEY
+from entcoref.text.lexicon.pronouns import HE, SHE, THEY
 
 _TYPES, _STANCES = ("type1", "type2"), ("pro", "anti")
 _PRONOUNS = HE + SHE + THEY

@@ -22,7 +22,7 @@ from entcoref.formats.alignment import Locator, fit_words
 from entcoref.formats.jsonl import FORMAT_VERSION
 from entcoref.formats.records import Record, read_records
 from entcoref.formats.source import Origin, RawText, quote
-from entcoref.segmentation.prose import Prose
+from entcoref.text.prose import Prose
 
 _NOT_IN_RELATION = re.compile("[|\0\t\r\n\ud800-\udfff]")
 

@@ -8,7 +8,7 @@ from entcoref.formats.jsonl import FORMAT_VERSION, KEYS
 from entcoref.formats.losses import Losses
 from entcoref.formats.records import beside, to_json
 from entcoref.formats.source import RawText, Source
-from entcoref.segmentation.prose import Prose
+from entcoref.text.prose import Prose
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
@@ -57,7 +57,7 @@ def _has_own_words(document: Document) -> bool:
         return isinstance(document.source, Prose)
     if isinstance(document.source, Source):
         return True
-    from entcoref.segmentation.segmenter import segment
+    from entcoref.text.segmenter import segment
 
     again = segment(Document(document.text, language=document.language))
     return (again.words, again.sentences) != (document.words, document.sentences)

@@ -16,7 +16,7 @@ import re
 from dataclasses import dataclass
 
 from entcoref.document import Document, Entity, Kind, Mention
-from entcoref.segmentation.segmenter import segment
+from entcoref.text.segmenter import segment
 
 TYPES = {
     "p": "person",

@@ -1,0 +1,1 @@
+"""What a stream keeps and gives: its entities, turns, topics and events, and its saved state."""
