@@ -48,7 +48,6 @@ class DecodingConfig:
     gender_penalty: float = setting(1.5, 0)
     gender_bonus: float = setting(2.0, 0)
     temperature: float = setting(1.0, 0.01)
-    doubtful_threshold: float | None = setting(None, 0.01, 0.99)
     discourse: bool = False
 
 

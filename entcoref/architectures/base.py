@@ -28,7 +28,6 @@ class Gold(NamedTuple):
     slot_entity: Int[Array, " mentions"]  # the entity that this slot was opened for
     genre: Int[Array, " mentions"] | None = None  # `key_of` the document's genre, or 0
     counterfactual: Int[Array, " mentions"] | None = None  # itself in the other gender, or -1
-    real: Bool[Array, " mentions"] | None = None  # false for a mistake of the detector's
 
     def earlier(self, mentions: Mentions) -> Bool[Array, "mentions mentions"]:
         """For each mention, those before it in its document."""
@@ -41,7 +40,7 @@ class Architecture(nnx.Module):
 
     # Whether training should simulate mistakes in `Gold.previous`.
     incremental: ClassVar[bool] = False
-    # Whether its `step` obeys `Mentions.prior`, and can refuse a doubtful span.
+    # Whether its `step` obeys `Mentions.prior`.
     takes_priors: ClassVar[bool] = False
     # For an architecture that finds its own mentions: this takes the place of `model.detector`.
     own_detector: ClassVar[type[Detector] | None] = None

@@ -9,7 +9,6 @@ from jaxtyping import Array, Bool, Float, Int
 
 from entcoref.config import NetworkConfig
 from entcoref.document import Word
-from entcoref.errors import ConfigError
 from entcoref.representation.mentions import Spans
 from entcoref.representation.words import Words
 
@@ -51,12 +50,6 @@ class Detector(nnx.Module):
     def complete(self, words: Words, spans: Spans) -> Spans:
         """Fill in the ends that `choose` left UNKNOWN."""
         return spans
-
-    def mistakes(
-        self, words: Words, spans: Spans, coverage: Coverage, count: int
-    ) -> tuple[Float[Array, " mentions"], Spans]:
-        """Its logits for the gold `spans`, and its likeliest `count` others. Runs under jit."""
-        raise ConfigError("train.false_mentions needs the detector `head`")
 
     def loss(self, words: Words, spans: Spans, coverage: Coverage) -> Float[Array, ""]:
         """The summed loss of finding exactly `spans`. Runs under jit."""

@@ -15,14 +15,13 @@ from jaxtyping import Array, Float
 from entcoref.config import NetworkConfig
 from entcoref.detectors.base import Coverage, Detector
 from entcoref.document import Word
-from entcoref.representation.mentions import CERTAIN, IMPOSSIBLE, UNKNOWN, Spans
+from entcoref.representation.mentions import IMPOSSIBLE, UNKNOWN, Spans
 from entcoref.representation.words import Words
 
 # A word can head a mention (*Ada*) and an outer one (*Ada and Charles*), and follow a dropped
 # subject. Where the input has an empty node already, the question is whether that is a mention.
 INNER, OUTER, DROPPED, EMPTY = range(4)
 POINTER = 64
-DOUBTFUL = -2.0  # the least logit of a mistake that the linker is shown
 ENDS_WEIGHT = 0.5  # so that a mention's two ends together weigh as much as its head
 
 
@@ -52,21 +51,6 @@ class HeadDetector(Detector):
             first=jnp.where(spans.first == UNKNOWN, first, spans.first),
             last=jnp.where(spans.last == UNKNOWN, last, spans.last),
         )
-
-    def mistakes(
-        self, words: Words, spans: Spans, coverage: Coverage, count: int
-    ) -> tuple[Float[Array, " mentions"], Spans]:
-        scores, channel = jax.lax.stop_gradient(self.scores(words)), _channel(spans)
-        marked = jnp.zeros(scores.shape, bool).at[spans.head, channel].max(spans.valid)
-        known = coverage.complete & (words.key != 0)
-        wrong = jnp.where(known[:, None] & ~marked, scores, IMPOSSIBLE)[:, :DROPPED]
-        logit, chosen = jax.lax.top_k(wrong.ravel(), count)
-        (head, rank), unknown = jnp.divmod(chosen, DROPPED), jnp.full(count, UNKNOWN)
-        found = Spans(
-            head, unknown, unknown, 0 * head, rank, logit.clip(DOUBTFUL), logit > DOUBTFUL
-        )
-        own = jnp.where(coverage.complete[spans.head], scores[spans.head, channel], CERTAIN)
-        return own, self.complete(words, found)
 
     def loss(self, words: Words, spans: Spans, coverage: Coverage) -> Float[Array, ""]:
         counted = spans.valid & (spans.rank <= OUTER)

@@ -89,9 +89,8 @@ class Engine:
         self, model: Model, precision: str, frozen: Frozen | None = None, threads: int | None = None
     ) -> None:
         self.model, self._precision, self._given, self._threads = model, precision, frozen, threads
-        for key in "discourse", "doubtful_threshold":
-            if getattr(model.config.decoding, key) and not model.network.linker.takes_priors:
-                raise ConfigError(f"decoding.{key} needs entity-gru or entity-mean")
+        if model.config.decoding.discourse and not model.network.linker.takes_priors:
+            raise ConfigError("decoding.discourse needs entity-gru or entity-mean")
         self._weights: _Weights | None = None
         self._latest: Future[tuple[Words, Array]] | None = None  # to be encoded in 8 bits
         self._starting = threading.Lock()

@@ -21,7 +21,7 @@ def propose(
 ) -> Spans:
     """Overt mentions, those of the `empties` (word, which there) that refer, and new zeros."""
     detector, decoding = model.network.detector, model.config.decoding
-    chance = decoding.doubtful_threshold or decoding.mention_threshold
+    chance = decoding.mention_threshold
     threshold = math.log(chance / (1 - chance))
     parts = [detector.choose(scores, threshold, words)]
     anchors, numbers = np.array(empties, np.int32).reshape(-1, 2).T

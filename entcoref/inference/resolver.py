@@ -19,6 +19,7 @@ from entcoref.inference.loop import Batch, read_windows
 from entcoref.inference.reading import Reading
 from entcoref.inference.stream import Stream
 from entcoref.inference.warming import warm_up
+from entcoref.model.migrations import migrated_config
 from entcoref.model.storage import load_model
 from entcoref.runtime.forks import refuse_if_forked
 from entcoref.runtime.settings import fill, suggest
@@ -49,7 +50,7 @@ def load(
             f"precision cannot be {precision!r}; {suggest(str(precision), PRECISIONS)}"
         )
     threads = checked_threads(threads)
-    opened = load_model(model)
+    opened, decoding = load_model(model), migrated_config(decoding, "decoding")
     chosen = fill(DecodingConfig, asdict(opened.config.decoding) | decoding)
     opened = replace(opened, config=replace(opened.config, decoding=chosen))
     resolver = Resolver(Engine(opened, precision, threads=threads))

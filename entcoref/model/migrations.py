@@ -7,6 +7,7 @@ import numpy as np
 
 from entcoref.architectures.entity_ranking.scorer import COUNTS, SPELLING
 from entcoref.config import NetworkConfig
+from entcoref.errors import warn
 
 # The keys of format version 1, by their table. "" is the top of a model's `config.json`.
 _RENAMED_KEYS = {
@@ -15,18 +16,23 @@ _RENAMED_KEYS = {
     "data": {"style": "scheme", "thin": "drop_rare_entities"},
     "data.corpus.NAME": {"style": "scheme", "twins": "counterfactuals"},
 }
+# Settings that no longer exist, by their table. Each was off when it was 0 or null.
+_REMOVED_KEYS = {"decoding": ["doubtful_threshold"], "train": ["false_mentions"]}
 
 
 def migrated_config(values: Any, table: str = "") -> Any:
     """A model's or a run's config with today's keys. Of a key and its old name, the later wins."""
     if not isinstance(values, Mapping):
         return values
-    renamed = _RENAMED_KEYS.get(table, {})
+    renamed, removed = _RENAMED_KEYS.get(table, {}), _REMOVED_KEYS.get(table, [])
+    for key in filter(values.get, removed):
+        warn(f"{table}.{key} no longer exists, so its value of {values[key]} is ignored")
     return {
         renamed.get(key, key): migrated_config(
             value, "data.corpus.NAME" if table == "data.corpus" else f"{table}.{key}".lstrip(".")
         )
         for key, value in values.items()
+        if key not in removed
     }
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from entcoref.errors import ModelError
+from entcoref.errors import ModelError, warn
 from entcoref.model.migrations import migrated_config
 from entcoref.runtime.settings import fill
 from entcoref.study.config import ViewConfig
@@ -29,6 +29,7 @@ class Scheduler:
         before = read_results(out)["runs"] if (out / FILE).exists() else []
         self._scores = {each["key"]: each for row in before for each in row["scores"]}
         self._rows = [_row(run, before) for run in plan.runs]
+        _warn_of_outdated(self._rows, before, out)
         self._results = plan.outline | {"runs": self._rows}
         numbers = sorted(range(len(plan.runs)), key=lambda number: number != self._detector)
         self._waiting = [each for each in numbers if self._missing(each) or self._to_detect(each)]
@@ -168,6 +169,19 @@ def _row(run: PlannedRun, before: list[Row]) -> Row:
                 row["scoring"] = dict(old["scoring"])
                 row |= {"lengths": old["lengths"]} if run.timed and "lengths" in old else {}
     return row
+
+
+def _warn_of_outdated(rows: list[Row], before: list[Row], out: Path) -> None:
+    """Name the runs whose stored results will be replaced."""
+    models = {name_of(row): row["model"] for row in before if row["scores"]}
+    outdated = [
+        name_of(row) for row in rows if models.get(name_of(row), row["model"]) != row["model"]
+    ]
+    if outdated:
+        warn(
+            f"{out / FILE} was made with other settings, other training data or another version "
+            f"of entcoref, so these are trained again: {'; '.join(outdated)}"
+        )
 
 
 def _log_file(out: Path, row: Row) -> Path:

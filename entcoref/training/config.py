@@ -62,7 +62,6 @@ class TrainConfig:
     rows: int = setting(4, 1)
     mentions_per_row: int = setting(128, 8)
     carry: int = setting(0, 0)
-    false_mentions: int = setting(0, 0)
     pieces: int = setting(1, 1)
     accumulate: int = setting(1, 1)
     learning_rate: float = setting(1e-3, 0)

@@ -16,7 +16,6 @@ from entcoref.representation.mentions import UNKNOWN, Mentions, Spans
 from entcoref.representation.words import Words
 from entcoref.training.batches import Piece
 from entcoref.training.config import TrainConfig
-from entcoref.training.false_mentions import interleaved
 
 TRAITS_WEIGHT = 0.2  # beside 1 for detection and for linking
 OWN_HEADS_WEIGHT = 0.05  # keeps the model's heads steady when no corpus has any
@@ -62,22 +61,14 @@ def piece_losses(
         (_surprise(logits, labels) * (spans.valid & (labels != UNKNOWN))).sum()
         for logits, labels in zip(traits, piece.traits, strict=True)
     )
-    if train.false_mentions:
-        logits, wrong = network.detector.mistakes(
-            words, spans, piece.coverage, train.false_mentions
-        )
-        mentions = mentions._replace(logit=logits)
     if carried is not None:
         mentions = jax.tree.map(lambda *two: jnp.concatenate(two), carried, mentions)
         carried = jax.lax.stop_gradient(take(mentions, piece.keep))
-    linked, gold = mentions._replace(valid=piece.linked), piece.gold
-    if train.false_mentions:
-        false, _ = network.mentions(words, wrong, keys[2], train.dropout)
-        linked, gold = interleaved(words, spans, linked, gold, wrong, false)
+    linked = mentions._replace(valid=piece.linked)
     losses = {
         "detection": network.detector.loss(words, spans, piece.coverage),
         "linking": network.linker.joint_loss(
-            network.detector, words, spans, piece.coverage, linked, gold
+            network.detector, words, spans, piece.coverage, linked, piece.gold
         ),
         "traits": TRAITS_WEIGHT * (labelled + heads),
     }

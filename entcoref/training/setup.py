@@ -39,10 +39,8 @@ def first_model(
     pretrained = open_pretrained(config.encoder)
     _warn_of_unread_options(model, pretrained)
     linker = find(model.architecture, ARCHITECTURES, Architecture, "model.architecture")
-    if (config.train.carry or config.train.false_mentions) and linker.own_detector:
-        raise ConfigError(
-            f"{model.architecture} takes neither train.carry nor train.false_mentions"
-        )
+    if config.train.carry and linker.own_detector:
+        raise ConfigError(f"{model.architecture} does not take train.carry")
     if config.train.carry and config.train.pieces > 1:
         raise ConfigError(
             "train.carry reads pieces one after another: use train.accumulate, not pieces"

@@ -234,15 +234,6 @@ def test_a_prior_merges_two_entities(ranker):
     assert memory.slots.size.tolist() == [COUNT, 0, 0, 0]
 
 
-@pytest.mark.parametrize(("logit", "link", "slot"), [(-1, 3, 0), (-1, 0.5, NONE), (1, -3, 1)])
-def test_a_doubtful_span_is_a_mention_only_if_it_links_well_enough(ranker, logit, link, slot):
-    memory, (logits, _) = dictated(ranker, random_mentions(1), choices_for([0] * COUNT))
-    links = jnp.full(COUNT, IMPOSSIBLE).at[0].set(link)
-    logits = logits._replace(link=links, new=jnp.float32(0), coreferent=links)
-    mention = take(random_mentions(1), 0)._replace(logit=jnp.float32(logit))
-    assert choose(logits, memory, mention, DecodingConfig(doubtful_threshold=0.2)).slot == slot
-
-
 def test_pronouns_do_not_wash_out_a_name(ranker):
     mentions = random_mentions(1)._replace(kind=jnp.array([NAME] + [PRONOUN] * (COUNT - 1)))
     memory, _ = dictated(ranker, mentions, choices_for([0] * COUNT))

@@ -1,3 +1,4 @@
+import pickle
 import textwrap
 import unicodedata
 from dataclasses import replace
@@ -210,6 +211,12 @@ def test_a_style_changes_the_conventions(tiny_resolver, tales):
 def test_bf16_gives_the_same_chains(model_folder, tales):
     found = entcoref.load(model_folder, precision="bf16")(tales["notes"])
     assert words_of(found) == words_of(tales["notes"])
+
+
+def test_a_removed_setting_is_ignored_with_a_warning(model_folder):
+    with pytest.warns(entcoref.EntcorefWarning, match="doubtful_threshold no longer exists"):
+        resolver = entcoref.load(model_folder, doubtful_threshold=0.2)
+    assert pickle.dumps(resolver) == pickle.dumps(entcoref.load(model_folder))
 
 
 def test_mistakes_get_a_clear_error(tiny_resolver, model_folder):

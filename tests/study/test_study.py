@@ -4,6 +4,7 @@ from collections import deque
 
 import pytest
 
+from entcoref.errors import EntcorefWarning
 from entcoref.study import scheduler as study
 from entcoref.study.config import read_study
 from entcoref.study.jobs import TRAINED, News, mentions_file
@@ -95,6 +96,12 @@ def test_a_finished_study_starts_nothing_and_a_changed_one_only_what_changed(com
     assert compare().started == []
     workers = compare("compare.system.small.decoding.slots=4")
     assert (workers.started, workers.trained) == ([1], [])
+
+
+def test_stored_scores_are_not_replaced_in_silence(compare):
+    compare()
+    with pytest.warns(EntcorefWarning, match="trained again: small, seed 0$"):
+        compare("compare.system.small.train.steps=3")
 
 
 def test_an_interrupted_study_keeps_what_was_scored(compare, tmp_path):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from entcoref.errors import ConfigError
+from entcoref.errors import ConfigError, EntcorefWarning
 from entcoref.runtime.settings import fill
 from entcoref.training.config import RunConfig, read_config
 
@@ -59,6 +59,17 @@ def test_a_missing_or_broken_file_is_named(tmp_path):
 def test_a_config_reads_back_as_a_checkpoint_records_it():
     config = read_config(CONFIGS / "en.toml")
     assert fill(RunConfig, asdict(config)) == config
+
+
+@pytest.mark.parametrize("setting", ["decoding.doubtful_threshold=0.3", "train.false_mentions=16"])
+def test_a_setting_that_was_removed_is_ignored_with_a_warning(config_file, setting):
+    with pytest.warns(EntcorefWarning, match=f"{setting.partition('=')[0]} no longer exists"):
+        assert read_config(config_file, [setting]) == read_config(config_file)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_removed_setting_that_was_off_needs_no_warning(config_file):
+    assert read_config(config_file, ["train.false_mentions=0"]) == read_config(config_file)
 
 
 def test_the_keys_of_format_version_1_are_read_as_todays(config_file):

@@ -240,14 +240,9 @@ def test_a_bundled_teacher_is_not_opened_for_what_it_has_annotated(
 
 
 @pytest.mark.slow
-def test_carried_and_false_mentions_are_learnt_from_and_resume_exactly(new_run, tales, tmp_path):
+def test_carried_mentions_are_learnt_from_and_resume_exactly(new_run, tales, tmp_path):
     changes = ["train.pieces=1", "train.accumulate=2", "train.rows=1", "train.mentions_per_row=40"]
-    changes += [
-        "train.carry=16",
-        "train.false_mentions=4",
-        "model.kept_mentions=true",
-        "data.dev=[]",
-    ]
+    changes += ["train.carry=16", "model.kept_mentions=true", "data.dev=[]"]
     whole = new_run(tmp_path / "whole", *changes).train()
     run, save = new_run(tmp_path / "halves", *changes), loop.Run._save
     run._save = lambda: (save(run), 1 / (int(run._progress.step) - 100))
@@ -256,7 +251,7 @@ def test_carried_and_false_mentions_are_learnt_from_and_resume_exactly(new_run, 
     resumed = new_run(tmp_path / "halves", *changes).train()
     assert resumed.fingerprint == whole.fingerprint
     assert np.abs(named_arrays(whole.network)["linker.scorer.antecedent.kernel"]).max() > 0
-    resolver = entcoref.load(tmp_path / "whole", precision="f32", doubtful_threshold=0.2)
+    resolver = entcoref.load(tmp_path / "whole", precision="f32")
     assert entcoref.score([tales["voyage"]], [resolver(tales["voyage"])]).conll > 0.9
 
 

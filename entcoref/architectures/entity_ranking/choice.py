@@ -2,7 +2,6 @@
 
 import jax
 import jax.numpy as jnp
-from jax.scipy.special import logit
 
 from entcoref.architectures.base import NONE
 from entcoref.architectures.entity_ranking.constraints import (
@@ -14,7 +13,6 @@ from entcoref.architectures.entity_ranking.constraints import (
 from entcoref.architectures.entity_ranking.memory import Choice, Memory, slot_to_evict
 from entcoref.architectures.entity_ranking.scorer import Logits
 from entcoref.config import DecodingConfig
-from entcoref.representation.arrays import select
 from entcoref.representation.mentions import EVERY, IMPOSSIBLE, NAME, PRONOUN, Mentions
 
 
@@ -41,18 +39,13 @@ def choose(logits: Logits, memory: Memory, mention: Mentions, decoding: Decoding
     kept, absorbed = jnp.where(swap, rival, best), jnp.where(swap, best, rival)
 
     vacant = slot_to_evict(memory.slots, mention.start)
-    choice = Choice(
+    return Choice(
         slot=jnp.where(opens, vacant, kept),
         opens=opens,
         absorbed=jnp.where(merges, absorbed, NONE),
         score=jnp.where(opens, chances[-1], chances[best] + merges * chances[rival]),
         entity=jnp.int32(NONE),
     )
-    if decoding.doubtful_threshold:  # a doubtful span is a mention only if it links well enough
-        doubt = logit(decoding.mention_threshold) - mention.logit
-        refused = (doubt > 0) & (opens | (link[best] < new + doubt))
-        choice = select(refused, Choice.skip(), choice)
-    return choice
 
 
 def obey(memory: Memory, mention: Mentions) -> Choice:

@@ -23,11 +23,7 @@ def ranking_loss(logits: Logits, mentions: Mentions, gold: Gold) -> Float[Array,
     live = logits.link > IMPOSSIBLE
     right = live & (gold.slot_entity == gold.entity[:, None])
     binary = optax.sigmoid_binary_cross_entropy(logits.coreferent, right * 1.0)
-    odds, wanted = logits.link - logits.new[:, None], right
-    if gold.real is not None:  # a third option, no mention, has the odds that the detector gives it
-        odds = jnp.column_stack([odds, -mentions.logit])
-        wanted = jnp.column_stack([right, ~gold.real])
-    losses = ranking_losses(odds, wanted)
+    losses = ranking_losses(logits.link - logits.new[:, None], right)
     losses += COREFERENCE_WEIGHT * (binary * live).sum(-1)
     loss = jnp.where(mentions.valid & gold.scored, losses, 0).sum()
     if gold.counterfactual is None:
