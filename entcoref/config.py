@@ -7,7 +7,7 @@ from entcoref.errors import ConfigError
 from entcoref.runtime.settings import fill, setting
 
 NEUTRAL = "neutral"
-MOST_SCHEMES = 64
+MOST_STYLES = 64
 
 T = TypeVar("T")
 Representation = Literal["gru", "mean", "last", "noun", "name"]

@@ -108,7 +108,7 @@ def latency(resolver: entcoref.Resolver, text: str) -> float:
 
 def training_step(config: RunConfig, model: Model, documents: list[entcoref.Document]) -> float:
     source = Source("en_gum", CorpusConfig(), documents.__getitem__, len(documents), 1, True)
-    sampler = Sampler(config, [source], model.pretrained, model.config.schemes, True, Cursor())
+    sampler = Sampler(config, [source], model.pretrained, model.config.styles, True, Cursor())
     batches = [jax.tree.map(lambda array: array[None, None], sampler.piece()) for _ in range(21)]
     step = partial(
         train_step,

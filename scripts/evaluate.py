@@ -60,16 +60,12 @@ class Remembering(Engine):
             self._weights = plain.weights._replace(frozen=stored, trained=[])
         self.seen: dict[tuple[int, bytes], Encoded] = {}
 
-    def encode(
-        self, windows: Sequence[Window], schemes: Sequence[int], lanes: int
-    ) -> list[Encoded]:
+    def encode(self, windows: Sequence[Window], styles: Sequence[int], lanes: int) -> list[Encoded]:
         if lanes > 1:  # an accelerator's lanes must share one batch
-            return super().encode(windows, schemes, lanes)
-        keys = [
-            (scheme, each.table.tobytes()) for scheme, each in zip(schemes, windows, strict=True)
-        ]
+            return super().encode(windows, styles, lanes)
+        keys = [(style, each.table.tobytes()) for style, each in zip(styles, windows, strict=True)]
         new = {key: each for key, each in zip(keys, windows, strict=True) if key not in self.seen}
-        encoded = super().encode(list(new.values()), [scheme for scheme, _ in new], 1)
+        encoded = super().encode(list(new.values()), [style for style, _ in new], 1)
         self.seen.update(zip(new, encoded, strict=True))
         return [self.seen[key] for key in keys]
 
@@ -207,7 +203,7 @@ def probes(resolver: Resolver, data: Path | None) -> Figures:
 
 
 def languages(resolver: Resolver, data: Path | None) -> Figures:
-    """Each corpus in its own scheme where the model has that. Raw text is given no scheme."""
+    """Each corpus in its own style where the model has that. Raw text is given no style."""
     conll = {}
     for corpus, match in LANGUAGES.items():
         with skipping(corpus):

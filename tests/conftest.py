@@ -42,7 +42,7 @@ slots = 32
 
 [data]
 language = "en"
-scheme = "en_tales"
+style = "en_tales"
 drop_rare_entities = 0
 drop_speakers = 0.2
 

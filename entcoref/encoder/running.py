@@ -104,7 +104,7 @@ class CachedLayers:
         return states  # type: ignore[return-value]
 
     def _key(self, window: Rows) -> str:
-        marks = [window.case, window.scheme] if self._above else []
+        marks = [window.case, window.style] if self._above else []
         return hashlib.sha256(np.stack([window.ids, *marks]).tobytes()).hexdigest()[:32]
 
     def _recall(self, window: Rows) -> np.ndarray | None:

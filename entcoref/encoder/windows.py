@@ -22,7 +22,7 @@ class Rows(NamedTuple):
     ids: Column
     positions: Column
     segment: Column  # which window of its row; 0 is padding
-    scheme: Column
+    style: Column
     case: Column
     last: Column  # how many subwords further on the word ends
     key: Column  # 0 where no word starts
@@ -167,11 +167,11 @@ def pack(lengths: Iterable[int], length: int, used: list[int]) -> list[Place]:
 
 
 def lay_out(placed: Iterable[tuple[Window, Place, int]], rows: int, length: int) -> Rows:
-    """The batch that holds these windows, each at its place and with its scheme."""
+    """The batch that holds these windows, each at its place and with its style."""
     table = np.zeros((len(Rows._fields), rows, length), np.int32)
     batch = Rows(*table)
-    for segment, (window, (row, offset), scheme) in enumerate(placed, 1):
+    for segment, (window, (row, offset), style) in enumerate(placed, 1):
         stretch = slice(offset, offset + window.length)
         table[:, row, stretch] = window.table
-        batch.segment[row, stretch], batch.scheme[row, stretch] = segment, scheme
+        batch.segment[row, stretch], batch.style[row, stretch] = segment, style
     return batch

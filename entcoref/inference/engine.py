@@ -170,9 +170,7 @@ class Engine:
                 host = jax.local_devices(backend="cpu")[0]
         return Memories(linker, self._name, self._decodings[True], host)
 
-    def encode(
-        self, windows: Sequence[Window], schemes: Sequence[int], lanes: int
-    ) -> list[Encoded]:
+    def encode(self, windows: Sequence[Window], styles: Sequence[int], lanes: int) -> list[Encoded]:
         """Start encoding windows of different documents, and return without waiting.
 
         With one lane, short windows share rows. With more, each has a row of one batch.
@@ -180,11 +178,11 @@ class Engine:
         limit = self.model.config.encoder.window
         if lanes > 1:
             places = [Place(row, 0) for row in range(len(windows))]
-            return self._encode(list(zip(windows, places, schemes, strict=True)), lanes)
+            return self._encode(list(zip(windows, places, styles, strict=True)), lanes)
         order = sorted(range(len(windows)), key=lambda i: -windows[i].length)
         rows: dict[int, dict[int, tuple[Window, Place, int]]] = {}
         for i, place in zip(order, _packed([windows[i].length for i in order], limit), strict=True):
-            rows.setdefault(place.row, {})[i] = windows[i], Place(0, place.offset), schemes[i]
+            rows.setdefault(place.row, {})[i] = windows[i], Place(0, place.offset), styles[i]
         encoded: dict[int, Encoded] = {}
         for row in sorted(rows.values(), key=min):  # as they will be wanted
             encoded.update(zip(row, self._encode(list(row.values()), 1), strict=True))

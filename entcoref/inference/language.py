@@ -1,4 +1,4 @@
-"""A text's language: whether the model knows it, and which annotation scheme suits it."""
+"""A text's language: whether the model knows it, and which annotation style suits it."""
 
 from collections.abc import Collection
 
@@ -35,7 +35,7 @@ class LanguageCheck:
 
 
 class Conventions:
-    """The annotation scheme of each window of one text: the `style`, or else its language's.
+    """The annotation style of each window of one text: the `style`, or else its language's.
 
     Unless the language is stated, a window's own words tell it, so that a stream needs no more.
     """
@@ -43,8 +43,8 @@ class Conventions:
     def __init__(self, config: ModelConfig, style: str | None, stated: str | None = None) -> None:
         self._config, self._is_stated = config, bool(stated or config.language)
         self.language = base_language(stated or config.language)
-        self.style = style if style is not None or config.languages else config.scheme
-        config.scheme_index(self.style)
+        self.style = style if style is not None or config.languages else config.style
+        config.style_index(self.style)
 
     def with_language(self, window: Window) -> Window:
         """The text's next window, with its language."""
@@ -53,6 +53,6 @@ class Conventions:
             self.language = identify(text) or self.language or likeliest(text, expected)
         return window._replace(language=self.language)
 
-    def scheme(self, window: Window) -> int:
+    def style_index(self, window: Window) -> int:
         own = self._config.languages.get(window.language or "")
-        return self._config.scheme_index(self.style or own)
+        return self._config.style_index(self.style or own)

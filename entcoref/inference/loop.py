@@ -66,8 +66,8 @@ def _begin(
     encoded: dict[T, Encoded] = {}
     for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
         if busy := [text for text in together if text in windows]:
-            schemes = [text.conventions.scheme(windows[text]) for text in busy]
-            started = engine.encode([windows[text] for text in busy], schemes, lanes)
+            styles = [text.conventions.style_index(windows[text]) for text in busy]
+            started = engine.encode([windows[text] for text in busy], styles, lanes)
             encoded.update(zip(busy, started, strict=True))
     return encoded
 

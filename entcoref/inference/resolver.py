@@ -106,8 +106,8 @@ class Resolver:
 
     @property
     def styles(self) -> tuple[str, ...]:
-        """The annotation schemes that this model can follow, each named for a corpus."""
-        return self._engine.model.config.schemes
+        """The annotation styles that this model can follow, each named for a corpus."""
+        return self._engine.model.config.styles
 
     def __call__(
         self,
@@ -150,7 +150,7 @@ class Resolver:
         refuse_if_forked()
         lanes = self._lanes or (1 if self._engine.platform == "cpu" else ACCELERATOR_LANES)
         model = self._engine.model
-        model.config.scheme_index(style)  # a mistake is told now, and not at the first text
+        model.config.style_index(style)  # a mistake is told now, and not at the first text
         check = LanguageCheck(model.config.language, model.config.languages)
         known = None if cast is None else cast_of(cast)
         readings = (

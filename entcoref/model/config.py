@@ -15,17 +15,15 @@ class ModelConfig:
     encoder: EncoderConfig
     model: NetworkConfig = field(default_factory=NetworkConfig)
     decoding: DecodingConfig = field(default_factory=DecodingConfig)
-    schemes: tuple[str, ...] = (NEUTRAL,)
-    scheme: str = NEUTRAL
+    styles: tuple[str, ...] = (NEUTRAL,)
+    style: str = NEUTRAL
     language: str | None = None
-    # Of a model for several languages: the scheme that each gets, where no style is asked for.
+    # Of a model for several languages: the style that each gets, where no style is asked for.
     languages: dict[str, str] = field(default_factory=dict)
 
-    def scheme_index(self, scheme: str | None) -> int:
-        """The row of an annotation scheme's embedding; None is the model's default."""
-        name = self.scheme if scheme is None else scheme
-        if name not in self.schemes:
-            raise ModelError(
-                f"this model has no style {name!r}; {suggest(str(name), self.schemes)}"
-            )
-        return self.schemes.index(name)
+    def style_index(self, style: str | None) -> int:
+        """The row of an annotation style's embedding; None is the model's default."""
+        name = self.style if style is None else style
+        if name not in self.styles:
+            raise ModelError(f"this model has no style {name!r}; {suggest(str(name), self.styles)}")
+        return self.styles.index(name)

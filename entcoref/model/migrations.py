@@ -9,12 +9,12 @@ from entcoref.architectures.entity_ranking.scorer import COUNTS, SPELLING
 from entcoref.config import NetworkConfig
 from entcoref.errors import warn
 
-# The keys of format version 1, by their table. "" is the top of a model's `config.json`.
+# The former names of keys, by their table. "" is the top of a model's `config.json`.
 _RENAMED_KEYS = {
-    "": {"styles": "schemes", "style": "scheme"},
+    "": {"schemes": "styles", "scheme": "style"},
     "model": {"traces": "representations", "novelty": "discourse_new_prior"},
-    "data": {"style": "scheme", "thin": "drop_rare_entities"},
-    "data.corpus.NAME": {"style": "scheme", "twins": "counterfactuals"},
+    "data": {"scheme": "style", "thin": "drop_rare_entities"},
+    "data.corpus.NAME": {"scheme": "style", "twins": "counterfactuals"},
 }
 # Settings that no longer exist, by their table. Each was off when it was 0 or null.
 _REMOVED_KEYS = {"decoding": ["doubtful_threshold"], "train": ["false_mentions"]}

@@ -20,7 +20,6 @@ from entcoref.representation.words import Marks, WordReader, Words
 IN_ENCODER = "adapter.", "marks."
 # Files keep the names that they were released with.
 _STORED_NAMES = {
-    "marks.scheme": "marks.style",
     "scorer.discourse_new.": "scorer.novelty.",
     "slots.representations": "slots.traces",
 }

@@ -8,7 +8,7 @@ import numpy as np
 from flax import nnx
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
-from entcoref.config import MOST_SCHEMES
+from entcoref.config import MOST_STYLES
 from entcoref.encoder.modeling import States, dropout
 from entcoref.encoder.subwords import CAPITALISED, CASES, UPPER
 from entcoref.encoder.windows import Rows
@@ -40,13 +40,13 @@ class Marks(nnx.Module):
 
     def __init__(self, size: int) -> None:
         self.case = nnx.Param(jnp.zeros((CASES, size)))
-        self.scheme = nnx.Param(jnp.zeros((MOST_SCHEMES, size)))
+        self.style = nnx.Param(jnp.zeros((MOST_STYLES, size)))
 
     def __call__(self, rows: Rows) -> States:
-        return look_up(self.case[...], rows.case) + look_up(self.scheme[...], rows.scheme)
+        return look_up(self.case[...], rows.case) + look_up(self.style[...], rows.style)
 
     def on_host(self, rows: Rows) -> np.ndarray:
-        return np.asarray(self.case[...])[rows.case] + np.asarray(self.scheme[...])[rows.scheme]
+        return np.asarray(self.case[...])[rows.case] + np.asarray(self.style[...])[rows.style]
 
 
 class WordReader(nnx.Module):

@@ -72,9 +72,9 @@ def views_of(study: Study, shelf: Shelf) -> dict[str, ViewConfig]:
     trained = shelf.training(data)
     if not trained:
         raise ConfigError("--data holds no corpus with a train split")
-    schemes = {name: data.corpus.get(name, CorpusConfig()).scheme or name for name in trained}
+    styles = {name: data.corpus.get(name, CorpusConfig()).style or name for name in trained}
     init = study.base.train.init
-    known = [*(load_config(init).schemes if init else [NEUTRAL]), *schemes.values()]
+    known = [*(load_config(init).styles if init else [NEUTRAL]), *styles.values()]
     with_dev = [name for name in trained if name in shelf.having("dev")]
     names = compare.corpora or dict.fromkeys([*(data.dev or with_dev), *compare.corpus])
     if not names:
@@ -89,7 +89,7 @@ def views_of(study: Study, shelf: Shelf) -> dict[str, ViewConfig]:
         views[name] = replace(
             view,
             source=source,
-            style=view.style or schemes.get(source),
+            style=view.style or styles.get(source),
             documents=view.documents or data.dev_documents,
             first_words=view.first_words or compare.first_words,
             mentions=view.mentions or compare.mentions,

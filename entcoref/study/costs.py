@@ -55,7 +55,7 @@ def peak_memory() -> dict[str, float | None]:
 
 
 def against_length(
-    model: Model, frozen: Frozen, text: Document, lengths: list[int], gold: bool, scheme: str | None
+    model: Model, frozen: Frozen, text: Document, lengths: list[int], gold: bool, style: str | None
 ) -> Iterator[dict[str, float | None]]:
     """The cost of everything above the frozen layers, on prefixes of a text and on all of it."""
     remembered: dict[bytes, States] = {}
@@ -70,7 +70,7 @@ def against_length(
     for prefix in map(unlinked, [*(next(pieces(text, words)) for words in lengths), text]):
 
         def link(prefix: Document = prefix) -> None:
-            resolver(prefix, gold_mentions=gold, style=scheme)
+            resolver(prefix, gold_mentions=gold, style=style)
 
         link()  # compiles each shape, and encodes each window
         seconds, growth = zip(*(measured(link) for _ in range(REPEATS)), strict=True)

@@ -118,10 +118,10 @@ def corpora(summary: Summary) -> Table:
         parts += [f"in pieces of {view['pieces']:,} words"] * bool(view["pieces"])
         texts = name, ", ".join(parts), view["style"] or "default", matches.get(name, "–")
         rows.append([*map(Cell, texts), Cell(f"{view['count']:,}"), Cell(f"{view['words']:,}")])
-    header = ["Corpus", "Texts", "Scheme", "Match", "Documents", "Words"]
+    header = ["Corpus", "Texts", "Style", "Match", "Documents", "Words"]
     caption = (
         "The evaluation corpora. Singletons are not scored. A system that was not trained in an "
-        "annotation scheme uses its default one."
+        "annotation style uses its default one."
     )
     return Table(caption, header, rows, 4)
 

@@ -92,7 +92,7 @@ class Worker:
         text = max(self._shelf.documents(timing.view), key=lambda each: len(each.words))
         frozen = self._stored(model.pretrained)
         found: Message = {"text": text.id, "environment": costs.environment(self._job.jobs)}
-        settings = list(timing.words), timing.gold, self._scheme(timing.view)
+        settings = list(timing.words), timing.gold, self._style(timing.view)
         try:
             found["points"] = list(costs.against_length(model, frozen, text, *settings))
         except NeedsParse as error:
@@ -123,9 +123,9 @@ class Worker:
         engine = Engine(self._model, choose_precision("auto"), self._cache)
         return Resolver(engine, 1 if self._on_cpu else LANES)
 
-    def _scheme(self, view: ViewConfig) -> str | None:
+    def _style(self, view: ViewConfig) -> str | None:
         """A system that was trained on fewer corpora falls back on its default."""
-        return view.style if view.style in self._model.config.schemes else None
+        return view.style if view.style in self._model.config.styles else None
 
     def _resolve(self, evaluations: Sequence[Evaluation], given: bool) -> Iterator[Answer]:
         """Corpora go through together where they can, so that long texts share their batches."""
@@ -137,11 +137,11 @@ class Worker:
                 yield evaluation, error
                 continue
             parsed = all(word.syntax for each in documents for word in each.words[:1])
-            groups[self._scheme(evaluation.view), parsed].append((evaluation, documents))
-        for (scheme, _), group in groups.items():
+            groups[self._style(evaluation.view), parsed].append((evaluation, documents))
+        for (style, _), group in groups.items():
             texts = sorted((d for _, each in group for d in each), key=lambda d: -len(d.words))
             try:
-                found = self._resolver.pipe(texts, gold_mentions=given, style=scheme)
+                found = self._resolver.pipe(texts, gold_mentions=given, style=style)
                 response = dict(zip(map(id, texts), found, strict=True))
             except NeedsParse as error:
                 yield from ((evaluation, error) for evaluation, _ in group)

@@ -52,7 +52,7 @@ class Cursor:
 class _Draw(NamedTuple):
     source: Source
     examples: list[Example]
-    scheme: int
+    style: int
     complete: bool
 
 
@@ -64,12 +64,12 @@ class Sampler:
         config: RunConfig,
         sources: Sequence[Source],
         pretrained: Pretrained,
-        schemes: Sequence[str],
+        styles: Sequence[str],
         incremental: bool,
         cursor: Cursor,
     ) -> None:
         self._config, self._sources, self._pretrained = config, sources, pretrained
-        self._schemes, self._incremental = schemes, incremental
+        self._styles, self._incremental = styles, incremental
         self.cursor = cursor
         # A corpus's share of the words goes with the square root of its size.
         odds = np.array([each.config.weight * each.count / each.words**0.5 for each in sources])
@@ -109,13 +109,13 @@ class Sampler:
         index = int(_shuffled(seed, number, epoch, source.count)[position])
         own = source.config.swap_gender
         variant = swap < (data.swap_gender if own is None else own), speak >= data.drop_speakers
-        scheme = NEUTRAL if neutral < data.neutral else source.scheme
-        # A corpus without singletons teaches the model to leave them out, but only in a scheme
+        style = NEUTRAL if neutral < data.neutral else source.style
+        # A corpus without singletons teaches the model to leave them out, but only in a style
         # that no corpus with singletons trains.
-        shared = any(each.singletons and scheme in (each.scheme, NEUTRAL) for each in self._sources)
+        shared = any(each.singletons and style in (each.style, NEUTRAL) for each in self._sources)
         complete = not source.config.partial and (source.singletons or not shared)
         examples = source.examples(index, *variant, self._pretrained)
-        return _Draw(source, examples, self._schemes.index(scheme), complete)
+        return _Draw(source, examples, self._styles.index(style), complete)
 
     def _assemble(
         self,
@@ -134,7 +134,7 @@ class Sampler:
         for number, (draw, run) in enumerate(runs):
             for example, place in run:
                 offset = place.row * length + place.offset
-                windows.append((example.window, place, draw.scheme))
+                windows.append((example.window, place, draw.style))
                 spans.append(placed(example.spans, example.window, offset))
                 known = _near_mentions(example) if draw.source.paired else draw.complete
                 coverage.complete[offset + example.window.starts] = known

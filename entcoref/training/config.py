@@ -22,7 +22,7 @@ class CorpusConfig:
     """A `[data.corpus.NAME]` table."""
 
     weight: float = setting(1.0, 0.001)
-    scheme: str | None = None
+    style: str | None = None
     partial: bool = False
     swap_gender: float | None = setting(None, 0, 1)
     excerpts: float = setting(0.0, 0)
@@ -41,7 +41,7 @@ class DataConfig:
     dev: tuple[str, ...] | None = None
     dev_documents: int = setting(0, 0)
     lenient: bool = False
-    scheme: str | None = None
+    style: str | None = None
     language: str | None = None
     templates: int = setting(0, 0)
     teacher: str | None = None

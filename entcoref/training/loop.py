@@ -62,7 +62,7 @@ class Run:
         self.sources = open_sources(config.data, data, config.train.cache_folder)
         self.dev = dev_documents(config.data, data, self.sources)
         languages = [source.document(0).language for source in self.sources]
-        model = first_model(config, [source.scheme for source in self.sources], languages)
+        model = first_model(config, [source.style for source in self.sources], languages)
         self.model = replace(model, trained_on=training_record(config, self.sources))
         self._corpora = {source.name: source.words for source in self.sources}
         self._load()
@@ -188,9 +188,9 @@ class Run:
     def _batches(self, count: int) -> Iterator[tuple[Piece, Cursor]]:
         """Batches are made ahead on another thread, each with the cursor that follows it."""
         model, train = self.model, self.config.train
-        schemes, incremental = model.config.schemes, model.network.linker.incremental
+        styles, incremental = model.config.styles, model.network.linker.incremental
         cursor = copy.deepcopy(self._cursor)
-        sampler = Sampler(self.config, self.sources, model.pretrained, schemes, incremental, cursor)
+        sampler = Sampler(self.config, self.sources, model.pretrained, styles, incremental, cursor)
         shape = train.accumulate, train.pieces
 
         def make() -> tuple[Piece, Cursor]:
@@ -250,10 +250,10 @@ class Run:
         if not left:
             return
         resolver = Resolver(Engine(self._averaged(), choose_precision("auto"), self._cache))
-        schemes = {source.name: source.scheme for source in self.sources}
+        styles = {source.name: source.style for source in self.sources}
         for name in left:
-            scheme = schemes.get(name, NEUTRAL if self.config.data.neutral else None)
-            conll = _conll(resolver, self.dev[name], scheme)
+            style = styles.get(name, NEUTRAL if self.config.data.neutral else None)
+            conll = _conll(resolver, self.dev[name], style)
             journal.write(step, {f"dev/{name}": conll})
             log.info("step %d: %s dev CoNLL F1 %.2f", step, name, 100 * conll)
 
@@ -264,8 +264,8 @@ def _progress_line(step: int, steps: int, report: Mapping[str, float]) -> str:
     return f"step {step} of {steps}: loss {report['loss']:.3f}, {pace:.2f} s a step, {left} left"
 
 
-def _conll(resolver: Resolver, documents: Sequence[Document], scheme: str | None) -> float:
-    return score(documents, list(resolver.pipe(documents, style=scheme))).conll
+def _conll(resolver: Resolver, documents: Sequence[Document], style: str | None) -> float:
+    return score(documents, list(resolver.pipe(documents, style=style))).conll
 
 
 def _as_compiled(train: TrainConfig) -> TrainConfig:

@@ -10,7 +10,7 @@ import jax.numpy as jnp
 from flax import nnx
 
 from entcoref.architectures.base import Architecture
-from entcoref.config import MOST_SCHEMES, NEUTRAL, NetworkConfig
+from entcoref.config import MOST_STYLES, NEUTRAL, NetworkConfig
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, warn
 from entcoref.model.config import ModelConfig
@@ -23,19 +23,19 @@ from entcoref.training.config import RunConfig
 
 
 def first_model(
-    config: RunConfig, schemes: Sequence[str], languages: Sequence[str | None] = ()
+    config: RunConfig, styles: Sequence[str], languages: Sequence[str | None] = ()
 ) -> Model:
     """Fresh weights, or those of `train.init`. The lists have an item for each corpus."""
     model = config.model
     if (model.architecture, model.detector) == ("entity-gru", "head") and model.options:
         raise ConfigError(f"model.options.{min(model.options)}: entity-gru has no options")
     start = None if config.train.init is None else load_model(config.train.init)
-    known = tuple(dict.fromkeys([*(start.config.schemes if start else [NEUTRAL]), *schemes]))
-    if len(known) > MOST_SCHEMES:
-        raise ConfigError(f"a model has at most {MOST_SCHEMES} schemes; let corpora share a scheme")
-    scheme = config.data.scheme or (NEUTRAL if config.data.neutral else schemes[0])
-    if scheme not in known:
-        raise ConfigError(f"data.scheme cannot be {scheme!r}; {suggest(scheme, known)}")
+    known = tuple(dict.fromkeys([*(start.config.styles if start else [NEUTRAL]), *styles]))
+    if len(known) > MOST_STYLES:
+        raise ConfigError(f"a model has at most {MOST_STYLES} styles; let corpora share a style")
+    style = config.data.style or (NEUTRAL if config.data.neutral else styles[0])
+    if style not in known:
+        raise ConfigError(f"data.style cannot be {style!r}; {suggest(style, known)}")
     pretrained = open_pretrained(config.encoder)
     _warn_of_unread_options(model, pretrained)
     linker = find(model.architecture, ARCHITECTURES, Architecture, "model.architecture")
@@ -46,14 +46,14 @@ def first_model(
             "train.carry reads pieces one after another: use train.accumulate, not pieces"
         )
     language = config.data.language or (start.config.language if start else None)
-    suited: dict[str, str] = {}  # the scheme of each language's first corpus
-    for tag, each in zip(languages, schemes, strict=False):
+    suited: dict[str, str] = {}  # the style of each language's first corpus
+    for tag, each in zip(languages, styles, strict=False):
         if code := base_language(tag):
             suited.setdefault(code, each)
-    if len(suited) < 2 or language or config.data.scheme:
+    if len(suited) < 2 or language or config.data.style:
         suited = {}
     tables = pretrained.config, config.model, config.decoding
-    stored = ModelConfig(*tables, known, scheme, language, suited)
+    stored = ModelConfig(*tables, known, style, language, suited)
     if start is None:
         network = Network(config.model, pretrained, nnx.Rngs(config.seed))
         return Model(stored, pretrained, jax.device_get(network))
@@ -93,13 +93,13 @@ def _warn_of_unread_options(config: NetworkConfig, pretrained: Pretrained) -> No
 
 
 def _continued(start: Model, config: ModelConfig, pretrained: Pretrained) -> Network:
-    """The weights of `start`, in which each new scheme begins as its default one."""
+    """The weights of `start`, in which each new style begins as its default one."""
     for table in "encoder", "model":
         theirs, ours = (asdict(getattr(each, table)) for each in (start.config, config))
         for key in theirs.keys() - {"window", "context", "kept_mentions"}:
             if theirs[key] != ours[key]:
                 raise ConfigError(f"{table}.{key} must stay {theirs[key]!r}, as in train.init")
-    new, default = slice(len(start.config.schemes), None), start.config.scheme_index(None)
+    new, default = slice(len(start.config.styles), None), start.config.style_index(None)
     arrays = {
         name: jnp.asarray(array).at[new].set(array[default])
         if name.endswith("marks.style")

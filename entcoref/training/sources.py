@@ -1,4 +1,4 @@
-"""The corpora of a run: their documents, their schemes, and what each of them labels."""
+"""The corpora of a run: their documents, their styles, and what each of them labels."""
 
 import logging
 import random
@@ -40,15 +40,15 @@ class Source:
     _prepared: dict[tuple[int, bool, bool], list[Example]] = field(default_factory=dict)
 
     @property
-    def scheme(self) -> str:
-        return self.config.scheme or self.name
+    def style(self) -> str:
+        return self.config.style or self.name
 
     def excerpts(self) -> "Source":
         """The same corpus in texts of a few sentences. Users bring those, and corpora have none."""
         weight = self.config.weight * self.config.excerpts
         return Source(
             f"{self.name} excerpts",
-            replace(self.config, scheme=self.scheme, weight=weight, counterfactuals=0),
+            replace(self.config, style=self.style, weight=weight, counterfactuals=0),
             lambda index: self.document(index % self.count),
             max(self.words // EXCERPT_WORDS, 1),
             self.words,
@@ -56,8 +56,8 @@ class Source:
             excerpted=True,
         )
 
-    def counterfactuals(self, scheme: str | None) -> "Source":
-        """The corpus's Winograd schemas about occupations, in both genders and in `scheme`."""
+    def counterfactuals(self, style: str | None) -> "Source":
+        """The corpus's Winograd schemas about occupations, in both genders and in `style`."""
         schemas = list(filter(has_counterfactual, map(self.document, range(self.count))))
         if not schemas:
             raise ConfigError(
@@ -66,7 +66,7 @@ class Source:
         weight = self.config.weight * self.config.counterfactuals
         return Source(
             f"{self.name} counterfactuals",
-            replace(self.config, scheme=scheme or self.scheme, weight=weight, partial=True),
+            replace(self.config, style=style or self.style, weight=weight, partial=True),
             lambda index: schemas[index % len(schemas)],
             CASTS * len(schemas),
             CASTS * 2 * sum(len(schema.words) for schema in schemas),
@@ -118,7 +118,7 @@ def open_sources(config: DataConfig, data: str, cache: str | None = None) -> lis
     sources += [_from_templates(config)] if config.templates else []
     sources += [source.excerpts() for source in sources if source.config.excerpts]
     sources += [
-        source.counterfactuals(config.scheme) for source in sources if source.config.counterfactuals
+        source.counterfactuals(config.style) for source in sources if source.config.counterfactuals
     ]
     for source in sources:
         log.info("%s: %d documents, %d words", source.name, source.count, source.words)

@@ -1,4 +1,4 @@
-"""A model for several languages gives each text the annotation scheme of its own."""
+"""A model for several languages gives each text the annotation style of its own."""
 
 from dataclasses import replace
 
@@ -19,11 +19,11 @@ DUTCH = "Ada gaf haar brief aan Charles. Hij las het niet, maar zij bedankte hem
 def resolver(tiny_resolver):
     model = tiny_resolver._engine.model
     languages = {"en": "en_tales", "nl": "en_plain"}
-    config = replace(model.config, language=None, scheme="neutral", languages=languages)
+    config = replace(model.config, language=None, style="neutral", languages=languages)
     return Resolver(Engine(replace(model, config=config), "f32"))
 
 
-def test_each_text_of_a_batch_gets_its_language_and_its_scheme(resolver, answers, assert_same):
+def test_each_text_of_a_batch_gets_its_language_and_its_style(resolver, answers, assert_same):
     found = list(resolver.pipe([ENGLISH, DUTCH, Document(ENGLISH, language="nl")]))
     assert [each.language for each in found] == ["en", "nl", "nl"]
     styles = (ENGLISH, "en_tales"), (DUTCH, "en_plain"), (ENGLISH, "en_plain")
@@ -43,11 +43,11 @@ def test_a_resumed_stream_remembers_the_language(resolver):
         resolver.stream(resume=resolver.stream().dumps(), style="en_tales")
 
 
-def test_training_on_several_languages_notes_the_first_scheme_of_each(config_file):
+def test_training_on_several_languages_notes_the_first_style_of_each(config_file):
     corpora = ["fr_one", "fr_two", "no_one"], ["fr", "fr", "nb"]
     config = read_config(config_file)
     assert first_model(config, ["en_tales"], ["en"]).config.languages == {}
-    free = replace(config, data=replace(config.data, language=None, scheme=None))
+    free = replace(config, data=replace(config.data, language=None, style=None))
     assert first_model(free, *corpora).config.languages == {"fr": "fr_one", "no": "no_one"}
 
 

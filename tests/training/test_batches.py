@@ -16,7 +16,7 @@ from entcoref.training.sources import Source, open_sources
 
 ENCODER = EncoderConfig("random", window=64, context=8)
 PRETRAINED = open_pretrained(ENCODER)
-SCHEMES = ("neutral", "a", "b")
+STYLES = ("neutral", "a", "b")
 
 
 def source(name, documents, singletons=True, **settings):
@@ -28,7 +28,7 @@ def source(name, documents, singletons=True, **settings):
 def sampler(*sources, cursor=None, seed=0, room=32, carry=0, **data):
     train = TrainConfig(rows=2, mentions_per_row=room, carry=carry)
     config = RunConfig(seed=seed, encoder=ENCODER, data=DataConfig(**data), train=train)
-    return Sampler(config, sources, PRETRAINED, SCHEMES, True, cursor or Cursor())
+    return Sampler(config, sources, PRETRAINED, STYLES, True, cursor or Cursor())
 
 
 def same(one, other):
@@ -72,7 +72,7 @@ def test_corpora_are_sampled_by_the_square_root_of_their_size(bracketed, weight,
     pieces, words = sampler(small, large), Counter()
     for _ in range(150):
         rows = pieces.piece().rows
-        words.update(rows.scheme[rows.key != 0].tolist())
+        words.update(rows.style[rows.key != 0].tolist())
     assert words[1] / words.total() == pytest.approx(share, abs=0.03)
 
 
@@ -119,7 +119,7 @@ def test_a_simulated_history_stays_within_its_document_and_looks_back(tales):
     [
         ({}, 1, True),
         ({"partial": True}, 0, False),
-        ({"singletons": False}, 0, True),  # its own scheme leaves singletons out
+        ({"singletons": False}, 0, True),  # its own style leaves singletons out
         ({"singletons": False}, 1, True),  # and so does the neutral one, if no corpus has them
     ],
 )
@@ -128,7 +128,7 @@ def test_a_corpus_trains_only_what_it_labels(tales, settings, neutral, complete)
     assert set(piece.coverage.complete[piece.rows.key.ravel() != 0]) == {complete}
 
 
-def test_a_corpus_without_singletons_teaches_none_away_in_a_scheme_that_has_them(tales):
+def test_a_corpus_without_singletons_teaches_none_away_in_a_style_that_has_them(tales):
     without = source("a", [tales["notes"]], singletons=False)
     seldom = source("b", [tales["twins"]], weight=1e-9)
     piece = sampler(without, seldom, neutral=1).piece()
@@ -162,13 +162,13 @@ def test_an_empty_node_is_labelled_as_a_mention_or_as_none(bracketed):
     assert example.empty.tolist() == [1, UNKNOWN, 0]
 
 
-def test_excerpts_are_short_texts_of_their_own_in_the_scheme_of_their_corpus(bracketed):
+def test_excerpts_are_short_texts_of_their_own_in_the_style_of_their_corpus(bracketed):
     whole = source(
         "a", [bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 200)], excerpts=1
     )
     short = whole.excerpts()
     drawn = [short.examples(index, False, True, PRETRAINED) for index in range(short.count)]
-    assert short.scheme == "a"
+    assert short.style == "a"
     assert {len(example.entity) for (example,) in drawn} == {2, 4, 6}
     assert all(example.opens[:2].all() and not example.opens[2:].any() for (example,) in drawn)
 
@@ -186,7 +186,7 @@ def test_each_mention_of_a_pair_points_at_the_same_one_in_the_other_gender(brack
         # The _ paid the _ , as he must .
         known = piece.coverage.complete[piece.rows.key.ravel() != 0].reshape(-1, 10)
         assert (known == [True] * 8 + [False] * 2).all()
-        assert set(piece.rows.scheme[piece.rows.key != 0]) == {SCHEMES.index("b")}
+        assert set(piece.rows.style[piece.rows.key != 0]) == {STYLES.index("b")}
         (paired,) = np.nonzero(gold.counterfactual != UNKNOWN)
         counterfactual = gold.counterfactual[paired]
         assert gold.counterfactual[counterfactual].tolist() == paired.tolist()

@@ -17,10 +17,10 @@ def test_a_shipped_config_downloads_nothing_or_pins_its_encoder(name):
 
 
 def test_overrides_are_toml_or_else_plain_strings(config_file):
-    changes = ["seed=3", "train.remat=true", "data.scheme=en_x", "data.corpus.en_x.weight = 2"]
+    changes = ["seed=3", "train.remat=true", "data.style=en_x", "data.corpus.en_x.weight = 2"]
     config = read_config(config_file, [*changes, 'data.corpora=["a", "b"]'])
     assert (config.seed, config.train.remat, config.train.pieces) == (3, True, 4)
-    assert (config.data.scheme, config.data.corpora) == ("en_x", ("a", "b"))
+    assert (config.data.style, config.data.corpora) == ("en_x", ("a", "b"))
     assert config.data.corpus["en_x"].weight == 2
 
 
@@ -72,9 +72,9 @@ def test_a_removed_setting_that_was_off_needs_no_warning(config_file):
     assert read_config(config_file, ["train.false_mentions=0"]) == read_config(config_file)
 
 
-def test_the_keys_of_format_version_1_are_read_as_todays(config_file):
-    old = ["model.traces=['gru']", "model.novelty=false", "data.thin=0.5", "data.style=a"]
-    config = read_config(config_file, [*old, "data.corpus.x.style=b", "data.corpus.x.twins=2"])
+def test_the_former_names_of_keys_are_read_as_todays(config_file):
+    old = ["model.traces=['gru']", "model.novelty=false", "data.thin=0.5", "data.scheme=a"]
+    config = read_config(config_file, [*old, "data.corpus.x.scheme=b", "data.corpus.x.twins=2"])
     assert (config.model.representations, config.model.discourse_new_prior) == (("gru",), False)
-    assert (config.data.drop_rare_entities, config.data.scheme) == (0.5, "a")
-    assert (config.data.corpus["x"].scheme, config.data.corpus["x"].counterfactuals) == ("b", 2)
+    assert (config.data.drop_rare_entities, config.data.style) == (0.5, "a")
+    assert (config.data.corpus["x"].style, config.data.corpus["x"].counterfactuals) == ("b", 2)

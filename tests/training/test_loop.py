@@ -160,7 +160,7 @@ def test_a_damaged_checkpoint_is_refused_and_a_model_is_never_overwritten(new_ru
     [
         ('data.corpora=["en_tale"]', "no train split of 'en_tale'; did you mean 'en_tales'"),
         ('data.dev=["en_plain"]', "no dev split of 'en_plain'"),
-        ("data.scheme=klingon", r"data\.scheme cannot be 'klingon'"),
+        ("data.style=klingon", r"data\.style cannot be 'klingon'"),
         ("model.architecture=entity", r"model\.architecture cannot be 'entity'"),
         ('data.teacher_texts=["book.txt"]', r"needs a data\.teacher"),
     ],
@@ -176,14 +176,14 @@ def test_fine_tuning_starts_from_a_model_and_learns_new_conventions(
 ):
     mine = bracketed("[ada Ada ] showed [ada her ] notes to [tom Tom ] .\n [tom He ] read them .")
     entcoref.write(mine, tmp_path / "en_mine-train.conllu")
-    config = read_config(config_file, [f"train.init={model_folder}", "data.scheme=en_mine"])
+    config = read_config(config_file, [f"train.init={model_folder}", "data.style=en_mine"])
     run = loop.Run(config, str(tmp_path), tmp_path / "tuned")
     start, theirs = (
         named_arrays(run.model.network),
         named_arrays(tiny_resolver._engine.model.network),
     )
     for name, array in theirs.items():
-        if name.endswith("marks.style"):  # the new scheme begins as the default one
+        if name.endswith("marks.style"):  # the new style begins as the default one
             np.testing.assert_array_equal(start[name][:4], np.asarray(array)[[0, 1, 2, 2]])
         else:
             np.testing.assert_array_equal(start[name], array)

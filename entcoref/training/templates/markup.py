@@ -1,4 +1,4 @@
-"""Turn bracketed text into a document that is annotated in GUM's scheme.
+"""Turn bracketed text into a document that is annotated in GUM's style.
 
     [o the cup]       a mention, with the letter of its type (`TYPES`); brackets nest
     [o1 the cup]      the same, of entity 1; `[1: it]` is a later one, and `[A: Ann]` is person A

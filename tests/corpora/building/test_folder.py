@@ -29,7 +29,7 @@ def test_the_folder_has_all_that_the_recipes_name(build, data):
 @pytest.mark.slow
 def test_a_model_trains_on_every_corpus_of_the_folder(build, data, config_file, tmp_path, capsys):
     assert build() == 0
-    changes = "train.steps=2", "train.pieces=1", 'data.scheme="en_gum"', "data.dev=[]"
+    changes = "train.steps=2", "train.pieces=1", 'data.style="en_gum"', "data.dev=[]"
     command = ["train", str(config_file), "--data", str(data), "--out", str(tmp_path / "run")]
     assert main([*command, *(f"--set={each}" for each in changes)]) == 0
     assert "en_tne: 1 documents, 9 words" in capsys.readouterr().err
