@@ -23,16 +23,20 @@ def main_characters(document: Document, count: int) -> Document:
 
 
 def stretch(document: Document, first: int, stop: int) -> Document:
-    """These sentences as a text of their own, without the parse."""
+    """These sentences as a text of their own, without the parse.
+
+    It has the mentions and the quotations that lie wholly in it. A speaker or an addressee who is
+    not mentioned there becomes None.
+    """
     sentences = document.sentences[first:stop]
     low, high = sentences[0].first, sentences[-1].stop
-    origin = document.words[low].start
+    origin, end = document.words[low].start, document.words[high - 1].end
     words = tuple(
         word._replace(start=word.start - origin, end=word.end - origin, syntax=None, id=None)
         for word in document.words[low:high]
     )
     piece = Document(
-        document.text[origin : document.words[high - 1].end],
+        document.text[origin:end],
         f"{document.id}:{first}",
         words,
         tuple(each._replace(first=each.first - low, stop=each.stop - low) for each in sentences),
@@ -52,4 +56,16 @@ def stretch(document: Document, first: int, stop: int) -> Document:
         )
         return replace(entity, mentions=mentions, members=())
 
-    return piece.with_entities(map(moved, document.entities))
+    entities = {id(each): moved(each) for each in document.entities}
+    quotations = tuple(
+        replace(
+            each,
+            start=each.start - origin,
+            end=each.end - origin,
+            speaker=entities.get(id(each.speaker)),
+            addressee=entities.get(id(each.addressee)),
+        )
+        for each in document.quotations
+        if origin <= each.start and each.end <= end
+    )
+    return replace(piece.with_entities(entities.values()), quotations=quotations)

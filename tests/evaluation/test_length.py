@@ -1,7 +1,9 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
-from entcoref.evaluation.length import main_characters, pieces
+from entcoref.document import Quotation
+from entcoref.evaluation.length import main_characters, pieces, stretch
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "long_texts.py"))
 fates = SCRIPT["fates"]
@@ -33,6 +35,29 @@ def test_pieces_are_whole_sentences_with_their_own_offsets(bracketed):
     ]
     assert [m.text for m in found[1].entities[0].mentions] == ["Tom 's sister"]
     assert len({each.id for each in found}) == 3
+
+
+def test_a_stretch_keeps_the_quotations_that_lie_in_it(bracketed):
+    story = bracketed(
+        """
+        [ada Ada ] met [tom Tom ] .
+        " Wait , " [ada she ] said .
+        " No .
+        Never . "
+        """
+    )
+    ada, tom = story.entities
+    spoken = ('" Wait , "', ada, tom), ('" No . Never . "', tom, ada)
+    quotations = [
+        Quotation(at := story.text.index(text), at + len(text), text, *people)
+        for text, *people in spoken
+    ]
+    story = replace(story, quotations=quotations)
+    assert stretch(story, 0, 4).quotations == story.quotations
+    piece = stretch(story, 1, 3)
+    (kept,) = piece.quotations
+    assert piece.text[kept.start : kept.end] == kept.text == '" Wait , "'
+    assert kept.speaker is piece.entities[0] and kept.addressee is None
 
 
 def test_the_main_characters_are_the_most_mentioned(bracketed):
