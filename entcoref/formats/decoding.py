@@ -27,28 +27,31 @@ _MEANT = {
 }
 
 
-def file_lines(path: str | os.PathLike[str], encoding: str) -> Iterator[str]:
+def file_lines(path: str | os.PathLike[str], encoding: str, advice: str = ADVICE) -> Iterator[str]:
     try:
         with open(path, "rb") as stream:
-            yield from decode(stream, str(path), encoding)
+            yield from decode(stream, str(path), encoding, advice=advice)
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror}") from None
 
 
 def json_lines(path: str | os.PathLike[str]) -> Iterator[str]:
     """The lines of a list that goes with a text. JSON is UTF-8, whatever that text is in."""
-    try:
-        yield from file_lines(path, "utf-8")
-    except FormatError as error:
-        raise FormatError(str(error).replace(ADVICE, "save it as UTF-8, as JSON must be")) from None
+    return file_lines(path, "utf-8", "save it as UTF-8, as JSON must be")
 
 
 def decode(
-    stream: IO[bytes], name: str, encoding: str = "utf-8", *, keep_damage: bool = False
+    stream: IO[bytes],
+    name: str,
+    encoding: str = "utf-8",
+    *,
+    keep_damage: bool = False,
+    advice: str = ADVICE,
 ) -> Iterator[str]:
     """The lines of a stream, with their line ends as they were. The stream is left open.
 
     `keep_damage` is for a reader that looks for `DAMAGE` itself, to skip only the record with it.
+    `advice` ends the error about bytes that cannot be decoded.
     """
     errors = "surrogateescape" if keep_damage else "strict"
     try:
@@ -56,13 +59,15 @@ def decode(
     except (LookupError, TypeError):
         raise _unknown(encoding, name) from None
     try:
-        yield from checked_lines(text, name, keep_damage)
+        yield from checked_lines(text, name, keep_damage, advice)
     finally:
         if not stream.closed:
             text.detach()
 
 
-def checked_lines(text: IO[str], name: str, keep_damage: bool = False) -> Iterator[str]:
+def checked_lines(
+    text: IO[str], name: str, keep_damage: bool = False, advice: str = ADVICE
+) -> Iterator[str]:
     """The lines of a file that is open as text."""
     number = 1
     try:
@@ -73,14 +78,14 @@ def checked_lines(text: IO[str], name: str, keep_damage: bool = False) -> Iterat
                 )
             # On the first line, a NUL tells of the whole file's encoding.
             if "\0" in line and not (keep_damage and number > 1):
-                raise FormatError(f"{name}:{number}: a NUL character; if this is text, {ADVICE}")
+                raise FormatError(f"{name}:{number}: a NUL character; if this is text, {advice}")
             yield line
             number += 1
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):  # decoding runs a block ahead of the lines
             number += error.object.count(b"\n", 0, error.start)
         encoding = getattr(text, "encoding", None)
-        advice = _NO_MARK if "does not start with BOM" in str(error) else ADVICE
+        advice = _NO_MARK if "does not start with BOM" in str(error) else advice
         raise FormatError(f"{name}:{number}: cannot be decoded as {encoding}; {advice}") from None
 
 
