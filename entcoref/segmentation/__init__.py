@@ -1,0 +1,1 @@
+"""Only a name that pickles use. The code is in `entcoref.text`."""
