@@ -15,6 +15,8 @@ from entcoref.training.config import RunConfig
 Setting = Literal["gold", "shared", "own"]
 # These change how a model comes about, and not what it is.
 _INCIDENTAL = ("cache_gb", "log_every", "checkpoint_every", "eval_every", "remat")
+# Keys of `[data]` and its corpora that count only where they are set, so that digests last.
+_OPTIONAL = ("winogrande", "non_speakers", "vary")
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,10 @@ def _model(config: RunConfig, shelf: Shelf) -> str:
     del tables["decoding"]
     for key in _INCIDENTAL:
         del tables["train"][key]
+    for table in tables["data"], *tables["data"]["corpus"].values():
+        for key in _OPTIONAL:
+            if table.get(key) is None:
+                table.pop(key, None)
     corpora = {name: shelf.digest(name, "train") for name in shelf.training(config.data)}
     name = re.sub(r"[^\w-]", "_", config.model.architecture)
     return f"{name}-{config.seed}-{digest(tables, corpora, __version__)}"

@@ -107,6 +107,11 @@ class Sampler:
         source = self._sources[number]
         epoch, position = divmod(self.cursor.taken.get(source.name, 0), source.count)
         index = int(_shuffled(seed, number, epoch, source.count)[position])
+        version = 0
+        if vary := source.config.vary:
+            # A version settles these too, or each would multiply the texts that are encoded.
+            version = int(rng.integers(vary.versions))
+            swap, speak = np.random.default_rng([3, index, version]).random(2).tolist()
         own = source.config.swap_gender
         variant = swap < (data.swap_gender if own is None else own), speak >= data.drop_speakers
         style = NEUTRAL if neutral < data.neutral else source.style
@@ -114,7 +119,7 @@ class Sampler:
         # that no corpus with singletons trains.
         shared = any(each.singletons and style in (each.style, NEUTRAL) for each in self._sources)
         complete = not source.config.partial and (source.singletons or not shared)
-        examples = source.examples(index, *variant, self._pretrained)
+        examples = source.examples(index, *variant, self._pretrained, version)
         return _Draw(source, examples, self._styles.index(style), complete)
 
     def _assemble(

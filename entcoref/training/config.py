@@ -18,6 +18,17 @@ INHERITED = ("encoder", "model", "decoding")  # the tables that `train.init` sup
 
 
 @dataclass(frozen=True)
+class VariationConfig:
+    """A `[data.corpus.NAME.vary]` table: the share of versions that get each variation."""
+
+    versions: int = setting(4, 1)
+    names: float = setting(0.0, 0, 1)
+    lower_case: float = setting(0.0, 0, 1)
+    terms: float = setting(0.0, 0, 1)
+    we: float = setting(0.0, 0, 1)
+
+
+@dataclass(frozen=True)
 class CorpusConfig:
     """A `[data.corpus.NAME]` table."""
 
@@ -30,6 +41,8 @@ class CorpusConfig:
     counterfactuals: float = setting(0.0, 0)
     genres: tuple[str, ...] = ()
     teacher_words: int = setting(0, 0)
+    non_speakers: tuple[str, ...] | None = None
+    vary: VariationConfig | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,7 @@ class DataConfig:
     style: str | None = None
     language: str | None = None
     templates: int = setting(0, 0)
+    winogrande: str | None = None
     teacher: str | None = None
     teacher_texts: tuple[str, ...] = ()
     neutral: float = setting(0.0, 0, 1)

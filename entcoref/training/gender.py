@@ -12,10 +12,10 @@ from entcoref.training import gendered_words as known
 _PRONOUNS = {"he": "she", "him": "her", "his": "her", "himself": "herself"}
 _PRONOUNS |= {"she": "he", "her": "him", "hers": "his", "herself": "himself"}
 # Throughout, a gender is a bool: True is feminine.
-_LISTED = {name.lower(): False for name in known.MASCULINE_NAMES}
-_LISTED |= {name.lower(): True for name in known.FEMININE_NAMES}
-_DETERMINERS = ("the", "a", "an", "my", "your", "his", "our", "their")
-_POSSESSIVE_MARKS = ("'s", "’s", "'", "’")
+LISTED = {name.lower(): False for name in known.MASCULINE_NAMES}
+LISTED |= {name.lower(): True for name in known.FEMININE_NAMES}
+DETERMINERS = ("the", "a", "an", "my", "your", "his", "our", "their")
+POSSESSIVE_MARKS = ("'s", "’s", "'", "’")
 
 
 def swap_gender(document: Document, rng: random.Random, one_side: bool = False) -> Document:
@@ -27,19 +27,19 @@ def swap_gender(document: Document, rng: random.Random, one_side: bool = False) 
     With `one_side`, only the entities that are mentioned once change, or only the rest. In a
     Winograd schema that makes gender the clue, which it otherwise never is.
     """
-    swap = _Swap(document)
-    changes = swap.pronouns_and_nouns() | swap.first_names(rng)
+    clues = Clues(document)
+    changes = clues.pronouns_and_nouns() | clues.first_names(rng)
     if one_side:
         lone = {i for e in document.entities if len(e.mentions) == 1 for i in e.mentions[0].words}
         side = rng.random() < 0.5
         changes = {index: text for index, text in changes.items() if (index in lone) == side}
     words = list(document.words)
     for index, text in changes.items():
-        words[index] = words[index]._replace(text=_cased_like(words[index].text, text))
+        words[index] = words[index]._replace(text=cased_like(words[index].text, text))
     return replace(document, words=tuple(words))
 
 
-class _Swap:
+class Clues:
     """What a document's words and annotation say about gender."""
 
     def __init__(self, document: Document) -> None:
@@ -74,15 +74,15 @@ class _Swap:
         self.capitalised_inside |= {
             self.lower[mention.words[0]]
             for entity in self.people
-            if any(self.lower[self._head(each)] in _PRONOUNS for each in entity.mentions)
+            if any(self.lower[self.head(each)] in _PRONOUNS for each in entity.mentions)
             for mention in entity.mentions
             if len(mention.words) == 1 and self.lower[mention.words[0]] not in written
         }
 
     def pronouns_and_nouns(self) -> dict[int, str]:
         """The counterpart of each gendered word, by its index. A ship stays *she*."""
-        of_things = {self._head(m) for entity in self.things for m in entity.mentions}
-        of_people = {self._head(m) for entity in self.people for m in entity.mentions}
+        of_things = {self.head(m) for entity in self.things for m in entity.mentions}
+        of_people = {self.head(m) for entity in self.people for m in entity.mentions}
         changes = {}
         for index, word in enumerate(self.lower):
             if index in of_things and index not in of_people:
@@ -90,7 +90,7 @@ class _Swap:
             if word in _PRONOUNS:
                 changes[index] = self._pronoun(index)
             elif word in known.COUNTERPARTS:
-                is_title = self.words[index].text[0].isupper() and self._is_name(index + 1)
+                is_title = self.words[index].text[0].isupper() and self.is_name(index + 1)
                 if is_title and word in known.BEFORE_A_NAME:
                     changes[index] = known.BEFORE_A_NAME[word]
                 elif is_title or index in of_people or word not in known.AMBIGUOUS_NOUNS:
@@ -105,13 +105,13 @@ class _Swap:
         # The same name elsewhere, as in *Ada and Charles* or *the Ada Lovelace Prize*.
         seen = {self.lower[i]: gender for i, gender in genders.items() if gender is not None}
         for index, word in enumerate(self.lower):
-            is_known = word in _LISTED or (word in seen and not self._is_name(index - 1))
-            if is_known and index not in genders and self._is_name(index):
-                genders[index] = seen.get(word, _LISTED.get(word))
+            is_known = word in LISTED or (word in seen and not self.is_name(index - 1))
+            if is_known and index not in genders and self.is_name(index):
+                genders[index] = seen.get(word, LISTED.get(word))
 
         pools = {True: known.MASCULINE_NAMES, False: known.FEMININE_NAMES}
         present = set(self.lower)
-        fresh = {gender: _draw(pool, present, rng) for gender, pool in pools.items()}
+        fresh = {gender: fresh_names(pool, present, rng) for gender, pool in pools.items()}
         chosen: dict[tuple[str, bool], str] = {}
         changes = {}
         for index, gender in genders.items():
@@ -144,57 +144,57 @@ class _Swap:
 
     def _name_genders(self, entity: Entity) -> dict[int, bool | None]:
         """The gender of each word of this entity's names. Its pronouns overrule the list."""
-        names = [name for mention in entity.mentions if (name := self._name(mention))]
+        names = [name for mention in entity.mentions if (name := self.name(mention))]
         if not names:
             return {}
-        gender = self._gender(entity, names)
+        gender = self.gender(entity, names)
         if gender is None:
-            gender = next((_LISTED[w] for n in names if (w := self.lower[n[0]]) in _LISTED), None)
+            gender = next((LISTED[w] for n in names if (w := self.lower[n[0]]) in LISTED), None)
         if gender is None:
             return {}
         firsts = {self.lower[name[0]] for name in names if len(name) > 1}
         surnames = {
             self.lower[name[-1]]
             for name in names
-            if len(name) > 1 or self._title_before(name) in known.SURNAME_TITLES
+            if len(name) > 1 or self.title_before(name) in known.SURNAME_TITLES
         }
         # Many surnames are men's first names (Henry James), and few are women's (Miss Emma).
-        surnames = {word for word in surnames - firsts if not (gender and _LISTED.get(word))}
+        surnames = {word for word in surnames - firsts if not (gender and LISTED.get(word))}
         result: dict[int, bool | None] = {}
         for name in names:
             for index in name:
                 word = self.lower[index]
-                is_first = word in firsts or index == name[0] or _LISTED.get(word) == gender
+                is_first = word in firsts or index == name[0] or LISTED.get(word) == gender
                 is_initial = len(word.rstrip(".")) == 1
                 result[index] = gender if is_first and not is_initial else None
                 if word in surnames:
                     result[index] = None
         return result
 
-    def _gender(self, entity: Entity, names: list[range]) -> bool | None:
+    def gender(self, entity: Entity, names: list[range]) -> bool | None:
         """By the entity's pronouns or, if it has none, by its titles and nouns."""
-        heads = [self.lower[self._head(mention)] for mention in entity.mentions]
+        heads = [self.lower[self.head(mention)] for mention in entity.mentions]
         votes = Counter(word in SHE for word in heads if word in _PRONOUNS)
         if not votes:
-            nouns = heads + [self._title_before(name) for name in names]
+            nouns = heads + [self.title_before(name) for name in names]
             votes = Counter(w in known.FEMININE_NOUNS for w in nouns if w in known.COUNTERPARTS)
         return votes.most_common(1)[0][0] if votes else None
 
-    def _name(self, mention: Mention) -> range:
+    def name(self, mention: Mention) -> range:
         """The words of the name, less its titles, if that is what the mention is built around."""
-        head = self._head(mention)
-        if not self._is_name(head):
+        head = self.head(mention)
+        if not self.is_name(head):
             return range(0)
         first, stop = head, head + 1
-        while first > mention.words[0] and self._is_name(first - 1):
+        while first > mention.words[0] and self.is_name(first - 1):
             first -= 1
-        while stop <= mention.words[-1] and self._is_name(stop):
+        while stop <= mention.words[-1] and self.is_name(stop):
             stop += 1
-        if self.lower[first - 1] in _DETERMINERS and self.lower[first] not in _LISTED:
+        if self.lower[first - 1] in DETERMINERS and self.lower[first] not in LISTED:
             return range(0)  # the Italian, our NASA Administrator
         return range(first, stop)
 
-    def _head(self, mention: Mention) -> int:
+    def head(self, mention: Mention) -> int:
         """Without an annotated head: the last word before anything that modifies from behind."""
         if mention.head is not None:
             return mention.head
@@ -202,14 +202,14 @@ class _Swap:
         for index in mention.words[1:]:
             if self.lower[index] in (",", "(") or self.lower[index] in known.NEVER_POSSESSED:
                 break
-            if self.lower[index] not in _POSSESSIVE_MARKS:
+            if self.lower[index] not in POSSESSIVE_MARKS:
                 head = index
         return head
 
-    def _title_before(self, name: range) -> str:
+    def title_before(self, name: range) -> str:
         return self.lower[name[0] - 1].rstrip(".")
 
-    def _is_name(self, index: int) -> bool:
+    def is_name(self, index: int) -> bool:
         word = self.lower[index]
         if not word or not self.words[index].text[0].isupper():
             return False
@@ -218,19 +218,20 @@ class _Swap:
         syntax = self.words[index].syntax
         if syntax and syntax.upos != "_":
             return syntax.upos == "PROPN"
-        return word in _LISTED or (
+        return word in LISTED or (
             word in self.capitalised_inside and word not in known.NEVER_POSSESSED
         )
 
 
-def _draw(pool: tuple[str, ...], present: set[str], rng: random.Random) -> Iterator[str]:
+def fresh_names(pool: tuple[str, ...], present: set[str], rng: random.Random) -> Iterator[str]:
     """Names that the document does not have, none twice until all are used."""
     unused = [name for name in pool if name.lower() not in present] or list(pool)
     while True:
         yield from rng.sample(unused, len(unused))
 
 
-def _cased_like(old: str, new: str) -> str:
+def cased_like(old: str, new: str) -> str:
+    """`new` in capitals, or with a capital, where `old` is."""
     if old.isupper():
         return new.upper()
     return new[0].upper() + new[1:] if old[0].isupper() else new

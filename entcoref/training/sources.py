@@ -18,9 +18,11 @@ from entcoref.training.config import CorpusConfig, DataConfig
 from entcoref.training.counterfactuals import counterfactuals, has_counterfactual
 from entcoref.training.examples import Example, examples_of
 from entcoref.training.gender import swap_gender
+from entcoref.training.variations import varied
+from entcoref.training.winogrande import read_winogrande
 
 log = logging.getLogger(__name__)
-TEMPLATES = "templates"  # the name of that corpus
+TEMPLATES, WINOGRANDE = "templates", "winogrande"  # the names of those corpora
 EXCERPT_WORDS = 36  # about, in one to three sentences
 CASTS = 16  # how many different counterfactuals each schema gives
 
@@ -37,7 +39,7 @@ class Source:
     singletons: bool  # whether the corpus marks them
     excerpted: bool = False
     paired: bool = False  # its examples are two versions of one text, a window each
-    _prepared: dict[tuple[int, bool, bool], list[Example]] = field(default_factory=dict)
+    _prepared: dict[tuple[int, int, bool, bool], list[Example]] = field(default_factory=dict)
 
     @property
     def style(self) -> str:
@@ -75,27 +77,42 @@ class Source:
         )
 
     def examples(
-        self, index: int, swapped: bool, speakers: bool, pretrained: Pretrained
+        self, index: int, swapped: bool, speakers: bool, pretrained: Pretrained, version: int = 0
     ) -> list[Example]:
+        """The windows of one version of a document, which is the same in every run."""
         if self.paired:
             pair = counterfactuals(self.document(index), random.Random(index))
             return [examples_of(each, pretrained)[0] for each in pair]
-        if (index, swapped, speakers) not in self._prepared:
+        if (index, version, swapped, speakers) not in self._prepared:
             document = self.document(index)
-            if swapped and document.language in (None, "en"):
+            is_english = document.language in (None, "en")
+            if swapped and is_english:
                 document = swap_gender(document, random.Random(index), self.config.partial)
             if self.excerpted:
                 rng, count = random.Random(index), len(document.sentences)
                 first = rng.randrange(count)
                 document = stretch(document, first, min(first + rng.randint(1, 3), count))
+            if labels := self.config.non_speakers:
+                document = _without_speakers(document, labels)
+            if self.config.vary and is_english:
+                rng = random.Random(f"{self.name} {index} {version}")
+                document = varied(document, self.config.vary, rng)
             if not speakers:
-                unspoken = tuple(each._replace(speaker=None) for each in document.sentences)
-                document = replace(document, sentences=unspoken)
+                document = _without_speakers(document)
             examples = examples_of(document, pretrained, self.config.head_words)
             spoken = any(each.speaker for each in document.sentences)
             for variant in (speakers,) if spoken or not speakers else (True, False):
-                self._prepared[index, swapped, variant] = examples
-        return self._prepared[index, swapped, speakers]
+                self._prepared[index, version, swapped, variant] = examples
+        return self._prepared[index, version, swapped, speakers]
+
+
+def _without_speakers(document: Document, labels: Sequence[str] | None = None) -> Document:
+    """Without the speakers that have these labels, or else without any."""
+    sentences = tuple(
+        each._replace(speaker=None) if labels is None or each.speaker in labels else each
+        for each in document.sentences
+    )
+    return replace(document, sentences=sentences)
 
 
 def open_sources(config: DataConfig, data: str, cache: str | None = None) -> list[Source]:
@@ -104,9 +121,8 @@ def open_sources(config: DataConfig, data: str, cache: str | None = None) -> lis
     if not available:
         raise TrainingError(f"{data} holds no corpus with a train split")
     names = config.corpora or available
-    taught = [Path(text).stem for text in config.teacher_texts] + [TEMPLATES] * bool(
-        config.templates
-    )
+    taught = [Path(text).stem for text in config.teacher_texts]
+    taught += [TEMPLATES] * bool(config.templates) + [WINOGRANDE] * bool(config.winogrande)
     for name in (*names, *config.corpus):
         if name not in available and name not in taught:
             raise ConfigError(f"{data} has no train split of {name!r}; {suggest(name, available)}")
@@ -116,6 +132,9 @@ def open_sources(config: DataConfig, data: str, cache: str | None = None) -> lis
     ]
     sources += [_from_teacher(Path(data, text), config, cache) for text in config.teacher_texts]
     sources += [_from_templates(config)] if config.templates else []
+    sources += (
+        [_from_winogrande(Path(data, config.winogrande), config)] if config.winogrande else []
+    )
     sources += [source.excerpts() for source in sources if source.config.excerpts]
     sources += [
         source.counterfactuals(config.style) for source in sources if source.config.counterfactuals
@@ -180,9 +199,12 @@ def _from_templates(config: DataConfig) -> Source:
     from entcoref.training.templates import templated
 
     documents = list(map(templated, range(config.templates)))
-    words = sum(len(document.words) for document in documents)
-    settings = config.corpus.get(TEMPLATES, CorpusConfig())
-    return Source(TEMPLATES, settings, documents.__getitem__, len(documents), words, True)
+    return _from_documents(TEMPLATES, config.corpus.get(TEMPLATES, CorpusConfig()), documents)
+
+
+def _from_winogrande(path: Path, config: DataConfig) -> Source:
+    settings = replace(config.corpus.get(WINOGRANDE, CorpusConfig()), partial=True)
+    return _from_documents(WINOGRANDE, settings, read_winogrande(path))
 
 
 def _from_teacher(path: Path, config: DataConfig, cache: str | None) -> Source:
@@ -192,5 +214,9 @@ def _from_teacher(path: Path, config: DataConfig, cache: str | None) -> Source:
         raise ConfigError("data.teacher_texts needs a data.teacher")
     settings = config.corpus.get(path.stem, CorpusConfig())
     documents = annotated(path, config.teacher, settings.teacher_words, cache)
+    return _from_documents(path.stem, settings, documents)
+
+
+def _from_documents(name: str, settings: CorpusConfig, documents: list[Document]) -> Source:
     words = sum(len(document.words) for document in documents)
-    return Source(path.stem, settings, documents.__getitem__, len(documents), words, True)
+    return Source(name, settings, documents.__getitem__, len(documents), words, True)

@@ -7,10 +7,17 @@ import pytest
 
 from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.params import open_pretrained
+from entcoref.encoder.windows import Rows
 from entcoref.errors import ConfigError, TrainingError
 from entcoref.representation.mentions import UNKNOWN
 from entcoref.training.batches import Cursor, Sampler
-from entcoref.training.config import CorpusConfig, DataConfig, RunConfig, TrainConfig
+from entcoref.training.config import (
+    CorpusConfig,
+    DataConfig,
+    RunConfig,
+    TrainConfig,
+    VariationConfig,
+)
 from entcoref.training.examples import examples_of
 from entcoref.training.sources import Source, open_sources
 
@@ -201,3 +208,26 @@ def test_each_mention_of_a_pair_points_at_the_same_one_in_the_other_gender(brack
 def test_a_corpus_without_schemas_has_no_counterfactuals(tales):
     with pytest.raises(ConfigError, match="counterfactuals needs single sentences"):
         source("a", list(tales.values()), counterfactuals=1).counterfactuals(None)
+
+
+def test_a_varied_document_has_so_many_versions_and_the_same_in_every_run(bracketed):
+    def texts(seed):
+        tale = bracketed("Bo: [a Mary Quill ] lost [a her ] hat .")
+        corpus = source("a", [tale], vary=VariationConfig(versions=3, names=1))
+        pieces = sampler(corpus, seed=seed, swap_gender=0.5, drop_speakers=0.5)
+        rows = [pieces.piece().rows for _ in range(5)]
+        return {
+            tuple(each.ids[each.segment == segment])
+            for each in rows
+            for segment in range(1, each.segment.max() + 1)
+        }
+
+    assert len(texts(0)) == 3
+    assert texts(0) == texts(1)
+
+
+def test_a_label_that_stands_for_no_one_is_no_speaker(bracketed):
+    mail = bracketed("Header: [a Ada ] wrote\nAda: [a I ] agree")
+    (example,) = source("a", [mail], non_speakers=("Header",)).examples(0, False, True, PRETRAINED)
+    speakers = Rows(*example.window.table).speaker[example.window.starts]
+    assert (speakers != 0).tolist() == [False, False, True, True]
