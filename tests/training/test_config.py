@@ -78,3 +78,10 @@ def test_the_former_names_of_keys_are_read_as_todays(config_file):
     assert (config.model.representations, config.model.discourse_new_prior) == (("gru",), False)
     assert (config.data.drop_rare_entities, config.data.style) == (0.5, "a")
     assert (config.data.corpus["x"].style, config.data.corpus["x"].counterfactuals) == ("b", 2)
+
+
+@pytest.mark.parametrize("name", ["en-large", "en", "en-fast"])
+def test_a_next_recipe_keeps_to_commercial_genres_and_reads_back(name):
+    config, bundled = (read_config(each / f"{name}.toml") for each in (CONFIGS / "next", CONFIGS))
+    assert config.data.corpus["en_gum"].genres == bundled.data.corpus["en_gum"].genres
+    assert fill(RunConfig, asdict(config)) == config
