@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from entcoref.text.lexicon import word_lists
@@ -108,13 +109,20 @@ def fit(one: Name, other: Name) -> Fit:
         return Fit.CONFLICT
     givens_agree = short.parts[0] == long.parts[0] or _is_short_for(short, long)
     if short.parts[1:]:
-        return Fit.GIVEN if givens_agree and short.parts[-1] in long.parts else Fit.CONFLICT
+        agrees = givens_agree and short.parts[-1] in long.parts and not _middles_differ(short, long)
+        return Fit.GIVEN if agrees else Fit.CONFLICT
     if not givens_agree:
         return Fit.SURNAME
     # One who is Mrs. or Miss Holt is seldom plain Holt, as a Mr. or a Dr. is.
     stays_titled = groups & {"mrs", "miss"}
     is_family = not long.parts[1:] and (stays_titled or (one.title and other.title))
     return Fit.SURNAME if is_family else Fit.GIVEN
+
+
+def _middles_differ(one: Name, other: Name) -> bool:
+    """Whether both have middle names or initials, and none of them can be the same."""
+    pairs = [sorted(pair, key=len) for pair in product(one.parts[1:-1], other.parts[1:-1])]
+    return bool(pairs) and not any(long.startswith(short) for short, long in pairs)
 
 
 def _group(title: str) -> str | None:
