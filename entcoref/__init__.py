@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from entcoref.inference.resolver import Resolver, load
     from entcoref.inference.stream import Stream
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Document",

@@ -53,7 +53,7 @@ def random_model(config: RunConfig, sample: str) -> Model:
     window = next(
         windows_of(segment(entcoref.Document(sample)), model.pretrained.subwords, encoder)
     )
-    scores = Engine(model, "f32").encode([window], [1], 1)[0].scores()
+    scores = Engine(model, "f32").encoder.encode([window], [1], 1)[0].scores()
     arrays = named_arrays(model.network)
     shift = [-np.quantile(scores[:, 0], 1 - MENTIONS_A_WORD), -30, -30, -30]
     arrays["detector.head.bias"] = arrays["detector.head.bias"] + np.array(shift, np.float32)

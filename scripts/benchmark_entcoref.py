@@ -31,9 +31,9 @@ class Meter:
     """Notes what an engine encodes, so as to time that alone: in use it overlaps the other work."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._encode = engine, engine.encode
+        self._engine, self._encode = engine, engine.encoder.encode
         self._calls: list[tuple[Any, ...]] = []
-        engine.encode = lambda *call: self._calls.append(call) or self._encode(*call)
+        engine.encoder.encode = lambda *call: self._calls.append(call) or self._encode(*call)
 
     def seconds(self) -> float:
         began, waiting = time.perf_counter(), []
@@ -63,7 +63,7 @@ def resolve(model: str, texts: list[str]) -> dict[str, Any]:
     figures = {
         "seconds": seconds,
         "peak": most,
-        "precision": resolver._engine.precision,
+        "precision": resolver._engine.encoder.precision,
         "encoder_rate": meter.operations() / encoding,
         "rest": max(1 - encoding / seconds, 0),
     }

@@ -8,7 +8,6 @@ are told on standard error.
 """
 
 import argparse
-import copy
 import json
 import warnings
 from collections import Counter
@@ -34,7 +33,8 @@ from entcoref.evaluation.calibration import expected_calibration_error
 from entcoref.evaluation.length import main_characters, pieces
 from entcoref.evaluation.probes import gap, novel, winobias, winogender, winograd
 from entcoref.evaluation.probes.questions import ask
-from entcoref.inference.engine import Encoded, Engine
+from entcoref.inference.encoding import Encoded, WindowEncoder
+from entcoref.inference.engine import Engine
 from entcoref.model.network import encoder_arrays
 from entcoref.model.storage import Model, load_model, load_record
 
@@ -47,7 +47,7 @@ LANGUAGES = dict.fromkeys([*AVERAGED, "ru_rucor"], "head") | dict.fromkeys(
 )
 
 
-class Remembering(Engine):
+class Remembering(WindowEncoder):
     """Encodes each window once, since most figures read the same texts in another way."""
 
     def __init__(self, model: Model, precision: str, states: Path | None) -> None:
@@ -55,7 +55,7 @@ class Remembering(Engine):
         if states:
             folder = states_folder(states, model.pretrained, encoder_arrays(model.network))
             frozen = CachedLayers(model.pretrained, 0, states_folder(states, model.pretrained))
-            plain = Engine(model, precision, frozen)
+            plain = WindowEncoder(model, precision, frozen)
             stored = CachedLayers(model.pretrained, 0, folder, plain.adapt)
             self._weights = plain.weights._replace(frozen=stored, trained=[])
         self.seen: dict[tuple[int, bytes], Encoded] = {}
@@ -72,13 +72,10 @@ class Remembering(Engine):
 
 def tuned(resolver: Resolver, **decoding: float) -> Resolver:
     """The same resolver, with the same encoded windows, under other decoding settings."""
-    engine = copy.copy(resolver._engine)
-    engine._weights = resolver._engine.weights
-    for derived in "_decodings", "_memories", "_guided_memories":
-        vars(engine).pop(derived, None)
-    config = engine.model.config
-    config = replace(config, decoding=replace(config.decoding, **decoding))
-    engine.model = replace(engine.model, config=config)
+    model = resolver._engine.model
+    config = replace(model.config, decoding=replace(model.config.decoding, **decoding))
+    engine = Engine(replace(model, config=config), "auto")
+    engine.encoder = resolver._engine.encoder
     return Resolver(engine)
 
 
@@ -255,7 +252,8 @@ def main() -> None:
     for model in arguments.model:
         opened = replace(load_model(model), trained_on=load_record(model))
         warn_of_gaps(model, opened.trained_on)
-        engine = Remembering(opened, arguments.precision, arguments.states)
+        engine = Engine(opened, arguments.precision)
+        engine.encoder = Remembering(opened, arguments.precision, arguments.states)
         resolver = tuned(Resolver(engine), **arguments.decoding)
         for part in arguments.only or BUNDLED.get(model, ENGLISH):
             with skipping(part):

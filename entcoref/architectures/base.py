@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+import jax.numpy as jnp
 import numpy as np
 from flax import nnx
 from jaxtyping import Array, Bool, Float, Int
@@ -28,6 +29,7 @@ class Gold(NamedTuple):
     slot_entity: Int[Array, " mentions"]  # the entity that this slot was opened for
     genre: Int[Array, " mentions"] | None = None  # `key_of` the document's genre, or 0
     counterfactual: Int[Array, " mentions"] | None = None  # itself in the other gender, or -1
+    real: Bool[Array, " mentions"] | None = None  # false for a mistake of the detector's
 
     def earlier(self, mentions: Mentions) -> Bool[Array, "mentions mentions"]:
         """For each mention, those before it in its document."""
@@ -40,8 +42,6 @@ class Architecture(nnx.Module):
 
     # Whether training should simulate mistakes in `Gold.previous`.
     incremental: ClassVar[bool] = False
-    # Whether its `step` obeys `Mentions.prior`.
-    takes_priors: ClassVar[bool] = False
     # For an architecture that finds its own mentions: this takes the place of `model.detector`.
     own_detector: ClassVar[type[Detector] | None] = None
 
@@ -95,6 +95,19 @@ class Decision(NamedTuple):
     entity: Int[Array, "*mentions"]  # NONE drops the mention
     absorbed: Int[Array, "*mentions"]  # an entity that is merged into `entity`, or NONE
     score: Float[Array, "*mentions"]  # the probability of this decision
+
+
+class Choice(NamedTuple):
+    """A decision in terms of a memory's slots."""
+
+    slot: Int[Array, ""]  # NONE for padding
+    opens: Bool[Array, ""]  # a new entity, in place of whatever was there
+    absorbed: Int[Array, ""]  # a slot that turns out to hold the same entity, or NONE
+    score: Float[Array, ""]
+
+    @classmethod
+    def skip(cls) -> "Choice":
+        return cls(jnp.int32(NONE), jnp.bool(False), jnp.int32(NONE), jnp.float32(0))
 
 
 class IncrementalArchitecture(Architecture, Generic[State]):

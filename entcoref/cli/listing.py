@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from entcoref.cli import options
 from entcoref.cli.inputs import Inputs
 from entcoref.cli.model_options import load_resolver
-from entcoref.discourse.cast import Cast
+from entcoref.cues.cast import Cast
 from entcoref.document import Document
 from entcoref.errors import FormatError, warn
 from entcoref.formats.source import RawText

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from entcoref.runtime.threads import checked_threads, thread_limit
 
 if TYPE_CHECKING:
-    from entcoref.discourse.cast import Cast
+    from entcoref.cues.cast import Cast
     from entcoref.inference.resolver import Resolver
 
 _DECODING = ("slots", "link_threshold")
@@ -50,7 +50,7 @@ def add_cast_option(parser: argparse.ArgumentParser) -> None:
 
 
 def load_cast(arguments: argparse.Namespace) -> "Cast | None":
-    from entcoref.discourse.cast import read_cast
+    from entcoref.cues.cast import read_cast
 
     return read_cast(arguments.cast) if arguments.cast else None
 

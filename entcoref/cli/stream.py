@@ -62,8 +62,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from entcoref.inference.stream import text_codec
     from entcoref.streaming.bookmark import Reader
+    from entcoref.streaming.decoding import text_codec
 
     state, codec = arguments.state, text_codec(arguments.encoding)
     path = None if arguments.input == "-" else arguments.input

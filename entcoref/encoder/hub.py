@@ -15,10 +15,13 @@ _BUSY = (408, 429, 500, 502, 503, 504)  # the statuses that the library takes fo
 _WAITS = (1, 2, 4, 8, 8)  # seconds, as in the library's own retries
 
 
-def fetch(repository: str, revision: str | None, names: Sequence[str]) -> Path:
+def fetch(
+    repository: str, revision: str | None, names: Sequence[str], optional: Sequence[str] = ()
+) -> Path:
     """The folder that holds these files. Its name is the commit that they come from.
 
     `revision` is a branch, a tag or a commit. A branch stays where it was when first downloaded.
+    The `optional` files are asked for only then, before the last of `names` makes the folder whole.
     """
     import huggingface_hub as hub
 
@@ -31,8 +34,12 @@ def fetch(repository: str, revision: str | None, names: Sequence[str]) -> Path:
             "Downloading %s (%.0f MB) from the Hugging Face Hub, once.", repository, size / 1e6
         )
         folder = _download(repository, revision, names[0])
-        for name in names[1:]:
-            _download(repository, folder.name, name)  # by commit, since a branch may move meanwhile
+        for name in *optional, *names[1:]:
+            try:
+                _download(repository, folder.name, name)  # by commit: a branch may move meanwhile
+            except hub.errors.EntryNotFoundError as error:
+                if name in names or isinstance(error, hub.errors.LocalEntryNotFoundError):
+                    raise
     except Exception as error:  # which HTTP client raises depends on the library's version
         cause = _cause(error, revision)
         raise ModelError(

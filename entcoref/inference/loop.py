@@ -7,17 +7,19 @@ from typing import Generic, Protocol, TypeVar
 
 from jaxtyping import PyTree
 
-from entcoref.discourse.reader import Outcome
 from entcoref.encoder.windows import Window
-from entcoref.inference.engine import Encoded, Engine, Found
-from entcoref.inference.guidance import Guide
+from entcoref.inference.deciding import Found
+from entcoref.inference.encoding import Encoded
+from entcoref.inference.engine import Engine
+from entcoref.inference.follower import Follower, Prepared
+from entcoref.inference.identities import Outcome
 from entcoref.inference.language import Conventions
 from entcoref.inference.withholding import Withholding
 from entcoref.representation.mentions import Spans
 
 
 class Text(Protocol):
-    guide: Guide | None  # with `decoding.discourse` or a cast; it then holds the text's state
+    follower: Follower | None  # with `decoding.discourse` or a cast
     withholding: Withholding
     conventions: Conventions
 
@@ -67,7 +69,7 @@ def _begin(
     for together in [texts] if lanes == 1 else [batch.texts for batch in batches]:
         if busy := [text for text in together if text in windows]:
             styles = [text.conventions.style_index(windows[text]) for text in busy]
-            started = engine.encode([windows[text] for text in busy], styles, lanes)
+            started = engine.encoder.encode([windows[text] for text in busy], styles, lanes)
             encoded.update(zip(busy, started, strict=True))
     return encoded
 
@@ -80,23 +82,33 @@ def _decide(
     ahead: dict[T, Encoded],
 ) -> Iterator[tuple[T, Window, Found, Outcome | None]]:
     def proposed(text: T) -> tuple[Encoded, Spans]:
-        if text.guide:
-            text.guide.turn_to(encoded[text].window)
+        if text.follower:
+            text.follower.turn_to(encoded[text].window)
         return encoded[text], text.propose(encoded[text])
 
-    def begun(batch: Batch[T]) -> Iterator[tuple[T, Found | None]]:
+    def begun(batch: Batch[T]) -> Iterator[tuple[T, Found, Outcome | None]]:
+        """Hand the batch's windows to the device. Only the iterator waits for the decisions."""
         jobs = [proposed(text) if text in encoded else None for text in batch.texts]
         jobs += [None] * (lanes - len(jobs))
         last = not batch.goes_on and ahead.keys().isdisjoint(batch.texts)
-        guided = batch.texts[0].guide is not None
-        batch.state, results = engine.decide(batch.state, jobs, last, guided)
-        return zip(batch.texts, results, strict=False)
+        if not batch.texts[0].follower:
+            batch.state, found = engine.decide(batch.state, jobs, last)
+            pairs = zip(batch.texts, found, strict=False)
+            return ((text, each, None) for text, each in pairs if each)
+        rows: list[Prepared | None] = [None] * lanes
+        for lane, (text, each) in enumerate(zip(batch.texts, engine.describe(jobs), strict=False)):
+            if each and text.follower:
+                window = encoded[text].window
+                rows[lane] = text.follower.prepare(each, window.first_word, len(window.starts))
+        batch.state, decisions = engine.follow(batch.state, rows, last)
+        return (
+            (text, *text.follower.conclude(row, decision))
+            for text, row, decision in zip(batch.texts, rows, decisions, strict=False)
+            if row and text.follower
+        )
 
     decided = (begun(batch) for batch in batches if not encoded.keys().isdisjoint(batch.texts))
+    threshold = engine.model.config.decoding.link_threshold
     # An accelerator is given all its work at once. On a CPU, the first to be encoded go first.
-    for text, found in chain.from_iterable(decided if lanes == 1 else list(decided)):
-        if found:
-            window = encoded[text].window
-            found, outcome = text.guide.decide(window, found) if text.guide else (found, None)
-            threshold = engine.model.config.decoding.link_threshold
-            yield text, window, text.withholding(found, threshold), outcome
+    for text, found, outcome in chain.from_iterable(decided if lanes == 1 else list(decided)):
+        yield text, encoded[text].window, text.withholding(found, threshold), outcome

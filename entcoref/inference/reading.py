@@ -10,17 +10,18 @@ import jax
 import numpy as np
 
 from entcoref.architectures.base import NONE
-from entcoref.discourse.cast import Cast
-from entcoref.discourse.plurals import with_split_antecedents
-from entcoref.discourse.reader import Outcome
-from entcoref.discourse.state import Voice
+from entcoref.cues.cast import Cast
 from entcoref.document import Document, Entity, Mention, Quotation, Syntax, Word, text_order
 from entcoref.encoder.products import true_f32
 from entcoref.encoder.windows import Window, windows_of
 from entcoref.errors import FormatError
-from entcoref.inference.engine import Encoded, Engine, Found
-from entcoref.inference.guidance import Guide
+from entcoref.inference.deciding import Found
+from entcoref.inference.encoding import Encoded
+from entcoref.inference.engine import Engine
+from entcoref.inference.follower import Follower
+from entcoref.inference.identities import Outcome, Spoken
 from entcoref.inference.language import Conventions, LanguageCheck
+from entcoref.inference.plurals import with_split_antecedents
 from entcoref.inference.proposals import propose
 from entcoref.inference.withholding import Withholding
 from entcoref.names.naming import worded
@@ -71,10 +72,10 @@ class Reading:
         self._given: list[Mention] = []
         self._windows = windows_of(document, model.pretrained.subwords, model.config.encoder)
         self.size = len(document.words)
-        self.guide, self.withholding = Guide.if_needed(engine, cast), Withholding()
+        self.follower, self.withholding = Follower.if_needed(model, cast), Withholding()
         self._sentences = iter(document.sentences)
         self._merges: list[tuple[int, int]] = []
-        self._quotations: list[Voice] = []
+        self._quotations: list[Spoken] = []
 
     def next_window(self) -> Window | None:
         return next(self._windows, None)
@@ -82,13 +83,13 @@ class Reading:
     def propose(self, encoded: Encoded) -> Spans:
         """The spans to decide on. Only with gold mentions is the annotation looked at."""
         window, outline = encoded.window, self._outline
-        while self.guide and len(self.guide.discourse.state.waiting) < len(window.starts):
+        while self.follower and len(self.follower.context.waiting) < len(window.starts):
             sentence = next(self._sentences)
             overt = [
                 w for w in outline.document.words[sentence.first : sentence.stop] if not w.empty
             ]
             layout = self._layout.take(overt)
-            self.guide.discourse.add(overt, sentence.new_paragraph, sentence.speaker, *layout)
+            self.follower.add(overt, sentence.new_paragraph, sentence.speaker, *layout)
         if self._gold:
             self._marked = outline.marked_in(window)
             return spans_of(self._marked, window)
@@ -97,11 +98,11 @@ class Reading:
         ]
         indices = outline.overt[window.first_word : window.stop_word]
         words = {index: outline.document.words[index] for index in indices}
-        scores = self.guide.pooled(encoded.scores()) if self.guide else encoded.scores()
+        scores = self.follower.pooled(encoded.scores()) if self.follower else encoded.scores()
         spans = propose(
             self._model, scores, add_zeros=self._add_zeros, empties=empties, words=words
         )
-        return self.guide.with_known(spans, window) if self.guide else spans
+        return self.follower.with_known(spans, window) if self.follower else spans
 
     def record(self, found: Found, outcome: Outcome | None) -> None:
         self._found.append(found)
@@ -113,7 +114,7 @@ class Reading:
 
     def finish(self) -> Document:
         """A new document with the entities that were found."""
-        self._quotations += self.guide.discourse.finish() if self.guide else []
+        self._quotations += self.follower.finish() if self.follower else []
         if not any(len(found.head) for found in self._found):
             return self._quoted(replace(self._outline.document, entities=()), {})
         found = jax.tree.map(lambda *parts: np.concatenate(parts), *self._found)
@@ -147,10 +148,10 @@ class Reading:
             label: Entity(number, tuple(members[label]), TYPES[_commonest(votes[label])])
             for number, label in enumerate(members)
         }
-        for label, role in self.guide.links().items() if self.guide else ():
+        for label, role in self.follower.links().items() if self.follower else ():
             if label in made:
                 made[label] = replace(made[label], link=role.id, _name=next(iter(role.names), None))
-        if self.guide and self.guide.discourse.follows:
+        if self.follower and self.follower.language == "en":
             made = dict(
                 zip(made, with_split_antecedents(list(made.values()), document.text), strict=True)
             )
@@ -160,14 +161,14 @@ class Reading:
         )
 
     def _quoted(self, document: Document, entities: dict[int, Entity]) -> Document:
-        cast = self.guide.discourse.cast if self.guide else Cast()
+        cast = self.follower.cast if self.follower else Cast()
         linked = {entity.link: entity for entity in document.entities}
 
-        def speaker(voice: Voice) -> Entity | None:
+        def speaker(spoken: Spoken) -> Entity | None:
             """One whom the cast makes speak may have had their first mention only later."""
-            if role := cast.speaker_of(voice.start, voice.end):
+            if role := cast.speaker_of(spoken.start, spoken.end):
                 return linked.get(role.id)
-            return None if voice.speaker is None else entities[voice.speaker]
+            return None if spoken.speaker is None else entities[spoken.speaker]
 
         quotations = (
             Quotation(

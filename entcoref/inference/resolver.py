@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from entcoref import pretrained
 from entcoref.config import DecodingConfig
-from entcoref.discourse.cast import Cast, cast_of
+from entcoref.cues.cast import Cast, cast_of
 from entcoref.document import Document
 from entcoref.encoder.running import PRECISIONS
 from entcoref.errors import ConfigError, FormatError, ModelError, warn
@@ -148,7 +148,7 @@ class Resolver:
         if not (progress is None or callable(progress)):
             raise ConfigError(f"progress must be a function, not {progress!r}")
         refuse_if_forked()
-        lanes = self._lanes or (1 if self._engine.platform == "cpu" else ACCELERATOR_LANES)
+        lanes = self._lanes or (1 if self._engine.encoder.platform == "cpu" else ACCELERATOR_LANES)
         model = self._engine.model
         model.config.style_index(style)  # a mistake is told now, and not at the first text
         check = LanguageCheck(model.config.language, model.config.languages)
@@ -199,7 +199,7 @@ class Resolver:
         self, cohort: Sequence[Reading], lanes: int, progress: Callable[[int], object]
     ) -> Iterator[Document]:
         lanes, by_size = lanes if len(cohort) > 1 else 1, sorted(cohort, key=lambda each: each.size)
-        state = None if cohort[0].guide else self._engine.initial_state(lanes)
+        state = self._engine.initial_state(lanes, cohort[0].follower is not None)
         batches = [Batch(by_size[i : i + lanes], state) for i in range(0, len(cohort), lanes)]
         for reading, window, found, outcome in read_windows(self._engine, batches, lanes):
             reading.record(found, outcome)

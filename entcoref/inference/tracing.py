@@ -18,6 +18,7 @@ from jax.tree_util import Partial
 from jaxtyping import Array, PyTree, PyTreeDef
 
 from entcoref.architectures.base import Decision
+from entcoref.architectures.entity_ranking.discourse import Discourse, Record, Tally, Voices
 from entcoref.architectures.entity_ranking.memory import Kept, Memory, Slot
 from entcoref.representation.mentions import Mentions, Traits
 from entcoref.representation.names import Name
@@ -57,7 +58,20 @@ def in_traces(kind: T) -> T:
     return kind
 
 
-for _kind in Decision, Kept, Memory, Mentions, Name, Slot, Traits, Words:
+for _kind in (
+    Decision,
+    Discourse,
+    Kept,
+    Memory,
+    Mentions,
+    Name,
+    Record,
+    Slot,
+    Tally,
+    Traits,
+    Voices,
+    Words,
+):
     in_traces(_kind)
 
 

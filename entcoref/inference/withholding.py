@@ -7,7 +7,7 @@ probability of every later link, and those would all be refused in their turn.
 from dataclasses import dataclass
 
 from entcoref.architectures.base import NONE
-from entcoref.inference.engine import Found
+from entcoref.inference.deciding import Found
 
 FIRST_ID = 2**30  # of the entities that are one withheld mention; the memory's count up from 0
 

@@ -15,10 +15,12 @@ from flax import nnx
 from safetensors import SafetensorError
 
 from entcoref import pretrained as bundled
+from entcoref.architectures.entity_ranking.weighing import DiscourseWeights
 from entcoref.encoder.hub import damaged, fetch
 from entcoref.encoder.params import Pretrained, open_pretrained
 from entcoref.errors import ConfigError, ModelError, warn
 from entcoref.model.config import ModelConfig
+from entcoref.model.discourse import DISCOURSE, bundled_discourse, read_discourse, write_discourse
 from entcoref.model.migrations import migrated, migrated_config
 from entcoref.model.network import Network, named_arrays, with_arrays
 from entcoref.model.trained_on import RECORD, TrainedOn, read_record, write_record
@@ -36,6 +38,12 @@ class Model:
     network: Network
     source: str | None = None  # a name that opens these weights again, from any folder
     trained_on: TrainedOn | None = None  # for a model on the Hub, see `load_record`
+    own_discourse: DiscourseWeights | None = None  # those that were fitted over this model
+
+    @property
+    def discourse(self) -> DiscourseWeights:
+        """A model without weights of its own for the discourse has the bundled ones."""
+        return self.own_discourse or bundled_discourse()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -56,6 +64,7 @@ def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
         }
     folder.mkdir(parents=True, exist_ok=True)
     write_record(model.trained_on, folder)
+    write_discourse(model.own_discourse, folder / DISCOURSE)
     with replacing(folder / WEIGHTS) as scratch:
         scratch.write_bytes(safetensors.numpy.save(arrays))
     with replacing(folder / CONFIG) as scratch:
@@ -85,7 +94,8 @@ def load_model(name: str | os.PathLike[str]) -> Model:
             raise damaged(folder / WEIGHTS, f"{key} is not finite")
     config = replace(config, encoder=pretrained.config)
     network = with_arrays(outline, migrated(stored, config.model, version))
-    return Model(config, pretrained, network, source, read_record(folder))
+    own = read_discourse(folder / DISCOURSE) if (folder / DISCOURSE).is_file() else None
+    return Model(config, pretrained, network, source, read_record(folder), own)
 
 
 def load_record(name: str | os.PathLike[str]) -> TrainedOn | None:
@@ -128,7 +138,7 @@ def _locate(name: str | os.PathLike[str]) -> tuple[Path, str]:
     if not hub_id or folder.parent.is_dir():
         raise ModelError(f"unknown model {str(name)!r}: {choices}")
     try:
-        folder = fetch(hub_id[1], hub_id[2], (CONFIG, WEIGHTS))
+        folder = fetch(hub_id[1], hub_id[2], (CONFIG, WEIGHTS), [DISCOURSE])
     except ModelError as error:
         raise ModelError(f"there is no folder {name}, and {error}") from None
     network = _read_config(folder / CONFIG)[0].model

@@ -1,6 +1,5 @@
 """Indexing trees of arrays, and turning counts into features."""
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 import jax
@@ -8,8 +7,6 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
-R = TypeVar("R")
-S = TypeVar("S")
 T = TypeVar("T")
 # One value for each mention: NumPy's arrays on the host, and JAX's under jit.
 Ints = Int[Any, "*mentions"]
@@ -30,18 +27,6 @@ def select(condition: Array, chosen: T, otherwise: T) -> T:
         return jnp.where(condition.reshape(shape), first, second)
 
     return jax.tree.map(where, chosen, otherwise)
-
-
-def scan_first(
-    count: Array, body: Callable[[S, T], tuple[S, R]], state: S, items: T, results: R
-) -> tuple[S, R]:
-    """`lax.scan` that stops after `count` items, and leaves the rest of `results` as it is."""
-
-    def step(at: Array, before: tuple[S, R]) -> tuple[S, R]:
-        state, result = body(before[0], take(items, at))
-        return state, jax.tree.map(lambda each, one: each.at[at].set(one), before[1], result)
-
-    return jax.lax.fori_loop(0, count, step, (state, results))
 
 
 def look_up(table: Float[Array, "entries size"], index: Int[Array, "..."]) -> Array:

@@ -28,7 +28,7 @@ KEYS = 7
 WORD_KEYS = 4
 HEAD_KEY, STRING_KEY, PRONOUN_KEY = 0, 4, 5
 
-UNKNOWN, NEW, EVERY = -1, -2, -3
+UNKNOWN = -1
 CERTAIN = 30.0  # the logit of a mention that is given
 WIDTHS = 5  # doublings of a span's width that are told apart
 HEAD_QUERY = 32
@@ -51,16 +51,6 @@ class Spans(NamedTuple):
     valid: Flags  # false for padding
 
 
-class Prior(NamedTuple):
-    """What the discourse knows of a mention, as entity ids. UNKNOWN pads."""
-
-    given: Int[Any, "*mentions"]  # the entity that it belongs to, or NEW
-    absorbs: Int[Any, "*mentions"]  # a younger entity that is the same as `given`
-    entities: Int[Any, "*mentions listed"]
-    logits: Float[Any, "*mentions listed"]  # to add to the scores of `entities`
-    protected: Int[Any, "*mentions protected"]  # these may not be absorbed, or EVERY
-
-
 class Mentions(NamedTuple):
     """What a linker reads. `start` and `end` count words from the start of the document."""
 
@@ -74,7 +64,6 @@ class Mentions(NamedTuple):
     logit: Float[Array, "*mentions"]
     valid: Bool[Array, "*mentions"]
     name: Name
-    prior: Prior | None = None
 
     @classmethod
     def padding(cls, count: int, size: int) -> "Mentions":

@@ -1,8 +1,9 @@
-"""Bringing a stream's saved record from an older format version to today's."""
+"""Bringing a stream's saved state from an older format version to today's."""
 
 from itertools import groupby
 from typing import Any
 
+from entcoref.streaming.records import Arrays, with_discourse
 from entcoref.text.layout.context import Context, Frame
 from entcoref.text.layout.lines import Line
 from entcoref.text.layout.passages import NARRATOR, Label, Passage
@@ -19,8 +20,11 @@ _ADDED_IN_2: dict[str, Any] = {
 _TEXT, _START, _END, _OPENS_PARAGRAPH, _LABEL = 0, 1, 2, 4, 6  # columns of version 2's tokens
 
 
-def migrated_record(record: dict[str, Any]) -> dict[str, Any]:
-    return record if record["format_version"] >= 3 else _with_layout(_ADDED_IN_2 | record)
+def migrated_state(arrays: Arrays, record: dict[str, Any]) -> tuple[Arrays, dict[str, Any]]:
+    version = record["format_version"]
+    if version < 3:
+        record = _with_layout(_ADDED_IN_2 | record)
+    return with_discourse(arrays, record) if version < 4 else (arrays, record)
 
 
 def _with_layout(record: dict[str, Any]) -> dict[str, Any]:

@@ -7,19 +7,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
 from jaxtyping import PyTree
 
 from entcoref import pretrained
 from entcoref.errors import StreamError
 from entcoref.model.archive import packed, unpacked, write_archive
-from entcoref.model.network import named_arrays, with_arrays
+from entcoref.model.network import named_arrays
 from entcoref.model.storage import Model
-from entcoref.streaming.migrations import migrated_record
+from entcoref.streaming.migrations import migrated_state
 from entcoref.streaming.sharing import shared, unshared
 
-KIND, FORMAT_VERSION = "stream state", 3
+KIND, FORMAT_VERSION = "stream state", 4
 _GZIP = b"\x1f\x8b\x08"
 
 
@@ -46,8 +45,7 @@ class SavedState(NamedTuple):
     def fingerprint(self) -> str:
         return self.record["model"]
 
-    def restored(self, model: Model, blank: PyTree) -> PyTree:
-        """The architecture's state. It keeps the size that it was saved with."""
+    def check_model(self, model: Model) -> None:
         if self.fingerprint != model.fingerprint:
             theirs = pretrained.identify(self.fingerprint)
             raise StreamError(
@@ -55,7 +53,6 @@ class SavedState(NamedTuple):
                 f"{self.fingerprint[:12]}, this model's {model.fingerprint[:12]}); resume it with "
                 f"{theirs or 'the model that made it'}"
             )
-        return with_arrays(blank, jax.device_put(self.arrays))
 
 
 def read_state(source: str | os.PathLike[str] | bytes) -> SavedState:
@@ -74,7 +71,7 @@ def read_state(source: str | os.PathLike[str] | bytes) -> SavedState:
         raise StreamError(f"{name} is damaged: {error}") from None
     arrays, record = unpacked(data, name, KIND, FORMAT_VERSION, StreamError)
     arrays = unshared(arrays, record.pop("shared", {}))
-    return SavedState(name, arrays, migrated_record(record))
+    return SavedState(name, *migrated_state(arrays, record))
 
 
 def _named(path: str | os.PathLike[str]) -> str | os.PathLike[str]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from entcoref.document import Entity, Kind, Mention, Number
 from entcoref.names import naming
+from entcoref.text.lexicon import word_lists
 from entcoref.text.lexicon.pronouns import pronouns_of, spelling
 
-ARTICLES = frozenset({"the", "a", "an"})
+_ARTICLES = word_lists("en", "grammar")["articles"]
 MOST_FORMS = 6
 MOST_COPIES = 4  # of one form, when the best is chosen
 LONGEST_FORM = 200  # characters
@@ -75,8 +76,8 @@ class Row:
         """The name as it goes into a sentence: with *the*, if the text has given it an article."""
         same = self.forms if name != self.name else [f for f in self.forms if name in f.text]
         firsts = [form.text.partition(" ")[0].lower() for form in same]
-        lacks = name.partition(" ")[0].lower() not in ARTICLES and self.type != "person"
-        return f"the {name}" if lacks and not ARTICLES.isdisjoint(firsts) else name
+        lacks = name.partition(" ")[0].lower() not in _ARTICLES and self.type != "person"
+        return f"the {name}" if lacks and not _ARTICLES.isdisjoint(firsts) else name
 
     def candidate(self, entity: KnownEntity) -> Candidate | None:
         if not entity.name:

@@ -130,7 +130,9 @@ def _marks(words: Sequence[Word], texts: list[str], left_open: str) -> list[_Mar
         before, after = padded[at], padded[at + 2]
         left, right = touches[at : at + 2]
         mark = word.text.strip("_")
-        starts_word = right and (after[0].isalnum() or after[0] in "‚›.") and not left
+        starts_word = (
+            right and (after[0].isalnum() or after.startswith(("‚", "›", ".."))) and not left
+        )
         if german and mark in _CLOSED_BY[german[-1]] and not starts_word:
             kind, side = german.pop(), _CLOSES
         elif mark in "„‚" or (mark in "»›" and starts_word):

@@ -74,7 +74,7 @@ class Run:
             cache = CachedLayers(self.model.pretrained, capacity, self._cache_folder())
             if not (config.train.encoder_learning_rate or config.train.encoder_dropout):
                 start = with_arrays(self.model.network, self._progress.weights)
-                above = Engine(replace(self.model, network=start), "auto", cache).adapt
+                above = Engine(replace(self.model, network=start), "auto", cache).encoder.adapt
                 folder = self._cache_folder(encoder_arrays(start))
                 self._whole = CachedLayers(self.model.pretrained, capacity, folder, above)
         self._cache = cache

@@ -4,24 +4,25 @@ import numpy as np
 import pytest
 from flax import nnx
 
-from entcoref.architectures.base import NONE, Gold
+from entcoref.architectures.base import NONE, Choice, Gold
+from entcoref.architectures.entity_ranking import following
 from entcoref.architectures.entity_ranking.choice import choose
+from entcoref.architectures.entity_ranking.discourse import Discourse
 from entcoref.architectures.entity_ranking.loss import teacher_forced
-from entcoref.architectures.entity_ranking.memory import Choice, remember, slot_to_evict
+from entcoref.architectures.entity_ranking.memory import remember, slot_to_evict
 from entcoref.architectures.entity_ranking.model import EntityRanker
 from entcoref.config import DecodingConfig, NetworkConfig
+from entcoref.cues.items import Cues, Item, Sort, Voice
 from entcoref.encoder.subwords import key_of
 from entcoref.representation.arrays import take
 from entcoref.representation.mentions import (
     IMPOSSIBLE,
     KEYS,
     NAME,
-    NEW,
     NOMINAL,
     PRONOUN,
     PRONOUN_KEY,
     Mentions,
-    Prior,
 )
 from entcoref.representation.names import Name
 from entcoref.training.history import simulate
@@ -62,7 +63,8 @@ def dictated(ranker, mentions, choices):
     def step(memory, each):
         query, choice = each
         after, decision = remember(ranker.writer, memory, query.mention, choice)
-        return after, (ranker.scorer.rank(query, memory), decision)
+        products = take(ranker.scorer.products(take(query, None), memory.slots), 0)
+        return after, (ranker.scorer.rank(query, products, memory), decision)
 
     return jax.lax.scan(step, ranker.initial_state(COUNT), (ranker.scorer.query(mentions), choices))
 
@@ -73,7 +75,7 @@ def choices_for(slots, merges=()):
     absorbed = np.full(COUNT, NONE)
     for at, slot in merges:
         absorbed[at] = slot
-    return Choice(slots, opens, absorbed, np.zeros(COUNT), np.full(COUNT, NONE))
+    return Choice(slots, opens, absorbed, np.zeros(COUNT))
 
 
 fit_all = jax.jit(lambda ranker, *rest: teacher_forced(ranker.writer, ranker.scorer, *rest))
@@ -183,11 +185,19 @@ def test_a_noun_that_fits_two_named_things_does_not_merge_them(ranker, names, ab
     mentions = random_mentions(1)
     memory, (fits, _) = dictated(ranker, mentions, choices_for([0, 1] + [0] * (COUNT - 2)))
     kinds = memory.slots.kinds.at[:2, NAME].set(jnp.array(names)).at[:2, NOMINAL].add(1)
-    memory = memory._replace(slots=memory.slots._replace(kinds=kinds))
+    slots, discourse = memory.slots._replace(kinds=kinds), Discourse.empty(COUNT)
     link = jnp.full(COUNT, IMPOSSIBLE).at[:2].set(jnp.array([5.0, 6.0]))
     fit = fits._replace(link=link, new=jnp.float32(0), coreferent=link)
-    noun = take(mentions._replace(kind=jnp.full(COUNT, NOMINAL)), 0)
-    assert choose(fit, memory, noun, DecodingConfig(discourse=True)).absorbed == absorbed
+    cues = Cues.of([Item(Sort.PLAIN, 0, Voice.NARRATION, Voice.NARRATION)] * COUNT, COUNT)
+    nouns = following.Items(mentions._replace(kind=jnp.full(COUNT, NOMINAL)), cues)
+
+    @jax.jit
+    def choice(memory, nouns):
+        given = following.Thread.of(memory, nouns), take(nouns, 0), None, DecodingConfig()
+        ranking = following.rank(fit, *given)
+        return following.decide(ranking, following.best_of(ranking), *given)
+
+    assert choice(memory._replace(slots=slots, discourse=discourse), nouns).absorbed == absorbed
 
 
 @pytest.mark.parametrize(
@@ -211,27 +221,6 @@ def test_a_slot_keeps_its_last_two_mentions_its_first_and_its_latest_name(ranker
     np.testing.assert_array_equal(
         memory.slots.kept.vector[0], mentions.vector[np.array([-1, -2, 0, 7])]
     )
-
-
-def with_priors(given, absorbs=NONE, favoured=NONE):
-    """Mentions that are each `given` to an entity, or else lean strongly to the one `favoured`."""
-    given = np.pad(given, (0, COUNT - len(given)))
-    column = np.full((COUNT, 1), favoured)
-    prior = Prior(given, np.broadcast_to(absorbs, COUNT), column, 0.0 * column + 99, column)
-    return random_mentions(1)._replace(prior=prior)
-
-
-def test_a_prior_decides_and_an_evicted_entity_comes_back_under_its_id(ranker):
-    given = [NEW, NEW, NONE] + [NEW] * 30 + [0, NEW]
-    _, decisions = read(ranker, ranker.initial_state(4), with_priors(given, favoured=1))
-    assert decisions.entity[:35].tolist() == [0, 1, 1, *range(2, 32), 0, 32]
-
-
-def test_a_prior_merges_two_entities(ranker):
-    absorbs = np.where(np.arange(COUNT) == 2, 1, NONE)
-    memory, decisions = read(ranker, ranker.initial_state(4), with_priors([NEW, NEW], absorbs))
-    assert decisions.absorbed.tolist() == absorbs.tolist()
-    assert memory.slots.size.tolist() == [COUNT, 0, 0, 0]
 
 
 def test_pronouns_do_not_wash_out_a_name(ranker):

@@ -22,6 +22,7 @@ from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.hub import fetch
 from entcoref.encoder.params import open_pretrained
 from entcoref.errors import ModelError
+from entcoref.model.discourse import DISCOURSE, bundled_discourse, write_discourse
 from entcoref.model.storage import CONFIG, WEIGHTS, load_model, load_record
 from entcoref.model.trained_on import RECORD, TrainedOn, write_record
 
@@ -192,3 +193,13 @@ def test_a_models_record_is_fetched_if_it_has_one(hub, note_model, tmp_path):
     switch_off(hub)
     assert load_model("someone/encoder@v1").trained_on is None
     assert load_record("someone/encoder") == record
+
+
+def test_a_models_own_discourse_comes_with_it_and_is_there_offline(hub, note_model, tmp_path):
+    write_discourse(bundled_discourse(), tmp_path / DISCOURSE)
+    hub.files[OLD] = {name: (note_model / name).read_bytes() for name in (CONFIG, WEIGHTS)}
+    hub.files[NEW] = hub.files[OLD] | {DISCOURSE: (tmp_path / DISCOURSE).read_bytes()}
+    for _ in "online", "offline":
+        assert load_model("someone/encoder").own_discourse
+        assert load_model("someone/encoder@v1").own_discourse is None
+        switch_off(hub)

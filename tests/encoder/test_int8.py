@@ -14,8 +14,9 @@ import entcoref
 from entcoref.encoder import int8, quantising
 from entcoref.encoder.windows import Place, Windower, lay_out
 from entcoref.errors import ConfigError
-from entcoref.inference import engine
-from entcoref.inference.engine import Encoded, Engine
+from entcoref.inference import encoding
+from entcoref.inference.encoding import Encoded, WindowEncoder
+from entcoref.inference.engine import Engine
 
 pytest.importorskip("onnx")
 TEXT = "The ferryman counted his coins twice. His sister, who kept the inn, watched him do it."
@@ -28,8 +29,8 @@ def small(model_folder):
 
 @pytest.fixture
 def two_cores(monkeypatch):
-    monkeypatch.setattr(engine, "thread_limit", lambda _: 2)
-    monkeypatch.setattr(engine, "available_cores", lambda: 2)
+    monkeypatch.setattr(encoding, "thread_limit", lambda _: 2)
+    monkeypatch.setattr(encoding, "available_cores", lambda: 2)
 
 
 def window_of(model, text):
@@ -38,10 +39,10 @@ def window_of(model, text):
 
 
 def error_of(model):
-    window, exact = window_of(model, TEXT), Engine(model, "f32")
+    window, exact = window_of(model, TEXT), WindowEncoder(model, "f32")
     rows = lay_out([(window, Place(0, 0), 1)], 1, window.length)
     wanted = np.arcsinh(exact.adapt(exact.weights.frozen(rows), rows))
-    found = Engine(model, "int8").weights.int8(rows, model.network.marks.on_host(rows))
+    found = WindowEncoder(model, "int8").weights.int8(rows, model.network.marks.on_host(rows))
     return np.linalg.norm(np.arcsinh(found) - wanted) / np.linalg.norm(wanted)
 
 
@@ -67,7 +68,7 @@ def test_it_finds_the_chains_of_f32(small, tiny_resolver, tales, answers):
 
 
 def test_a_window_has_the_same_bits_in_any_company(small):
-    model, encoder = small._engine.model, small._engine.weights.int8
+    model, encoder = small._engine.model, small._engine.encoder.weights.int8
     one, other = window_of(model, "Ada hid her notes ."), window_of(model, "Tom left .")
     marks = np.zeros((1, 64, model.pretrained.geometry.width), np.float32)
     alone = encoder(lay_out([(one, Place(0, 0), 0)], 1, 64), marks)
@@ -78,7 +79,7 @@ def test_a_window_has_the_same_bits_in_any_company(small):
 
 def test_a_window_has_the_same_bits_on_any_number_of_threads(bundled, two_cores):
     model = bundled("en-fast")._engine.model
-    encoder, window = Engine(model, "int8").weights.int8, window_of(model, f"{TEXT} " * 9)
+    encoder, window = WindowEncoder(model, "int8").weights.int8, window_of(model, f"{TEXT} " * 9)
     rows = lay_out([(window, Place(0, 0), 0)], 1, window.length)
     marks = model.network.marks.on_host(rows)
     assert np.array_equal(encoder(rows, marks), encoder(rows, marks, crowded=True))
@@ -112,11 +113,12 @@ def test_no_two_neighbouring_weights_can_overflow_16_bits(inputs):
 
 
 def test_an_abandoned_pipe_leaves_no_work_behind(small, monkeypatch):
-    begun, encode = [], small._engine.encode
-    monkeypatch.setattr(small._engine, "encode", lambda *a: begun.extend(r := encode(*a)) or r)
+    encoder = small._engine.encoder
+    begun, encode = [], encoder.encode
+    monkeypatch.setattr(encoder, "encode", lambda *a: begun.extend(r := encode(*a)) or r)
     held = threading.Event()
-    monkeypatch.setattr(small._engine, "_overlaps", True)
-    monkeypatch.setattr(small._engine, "_in_8_bits", lambda *_: held.wait())
+    monkeypatch.setattr(encoder, "_overlaps", True)
+    monkeypatch.setattr(encoder, "_in_8_bits", lambda *_: held.wait())
     monkeypatch.setattr(Encoded, "scores", lambda _: 1 / 0)
     try:
         with pytest.raises(ZeroDivisionError):
@@ -127,17 +129,17 @@ def test_an_abandoned_pipe_leaves_no_work_behind(small, monkeypatch):
 
 
 def test_only_a_model_that_is_known_to_bear_it_gets_it_unasked(bundled, small):
-    models = [bundled(name)._engine.model for name in ("en", "en-fast", "en-1")]
-    chosen = [Engine(each, "auto").precision == "int8" for each in [*models, small._engine.model]]
+    resolvers = [*map(bundled, ("en", "en-fast", "en-1")), small]
+    chosen = [WindowEncoder(each._engine.model, "auto").precision == "int8" for each in resolvers]
     assert chosen == [True, True, False, False]
 
 
 def test_without_the_runtime_auto_uses_jax_and_int8_is_refused(bundled, monkeypatch):
     monkeypatch.setattr(int8, "find_spec", lambda name: None)
     model = bundled("en")._engine.model
-    assert Engine(model, "auto").precision in ("f32", "bf16")
+    assert WindowEncoder(model, "auto").precision in ("f32", "bf16")
     with pytest.raises(ConfigError, match="onnxruntime"):
-        _ = Engine(model, "int8").weights
+        _ = WindowEncoder(model, "int8").weights
 
 
 def test_the_graph_is_kept_and_a_damaged_one_is_made_again(bundled, tmp_path, monkeypatch):
@@ -160,7 +162,7 @@ def test_the_graph_is_kept_and_a_damaged_one_is_made_again(bundled, tmp_path, mo
 def test_an_encoder_in_a_folder_is_known_by_its_bytes_and_not_its_time(
     small, tmp_path, monkeypatch
 ):
-    file, encoder = tmp_path / "model.safetensors", small._engine.weights.int8
+    file, encoder = tmp_path / "model.safetensors", small._engine.encoder.weights.int8
     config = replace(encoder._pretrained.config, name=str(tmp_path))
     monkeypatch.setattr(
         encoder, "_pretrained", replace(encoder._pretrained, config=config, file=file)

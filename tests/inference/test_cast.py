@@ -6,7 +6,6 @@ import pytest
 
 import entcoref
 from entcoref.cli import main
-from entcoref.discourse import ledger
 from entcoref.errors import FormatError
 
 TEXT = 'Ada thanked Charles. Mary waited there for him. "I admire you," said Tom. Ada read it.'
@@ -33,9 +32,9 @@ def test_each_row_is_one_entity_with_its_id_and_first_name(resolver):
     assert entcoref.Document.from_dict(document.to_dict()).entities[0].name == "Lady Lovelace"
 
 
-@pytest.mark.parametrize("protected", [ledger.PROTECTED, 0])
-def test_two_rows_never_merge_and_come_back_after_eviction(model_folder, monkeypatch, protected):
-    rows = [{"id": n, "names": [f"Ada{n}"]} for n in range(9 if protected else 131)]
+@pytest.mark.parametrize("count", [9, 131])
+def test_two_rows_never_merge_and_come_back_after_eviction(model_folder, count):
+    rows = [{"id": n, "names": [f"Ada{n}"]} for n in range(count)]
     eager = entcoref.load(model_folder, precision="f32", merge_threshold=0, slots=6)
     text = 2 * " ".join(f"Then {row['names'][0]} mended the boat. " for row in rows)
     found = {e.link: [m.text for m in e.mentions] for e in eager(text, cast=rows).entities}

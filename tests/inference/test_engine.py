@@ -6,10 +6,11 @@ import pytest
 
 from entcoref import Resolver
 from entcoref.encoder import running
-from entcoref.inference import engine
+from entcoref.inference import deciding, encoding, engine, states
 from entcoref.representation.mentions import Spans
 
-COMPILED = [(running, "embed"), (running, "_layer"), (engine, "_read_words"), (engine, "_decide")]
+HEADS = [(encoding, "_read_words"), (deciding, "decide")]
+COMPILED = [(running, "embed"), (running, "_layer"), *HEADS]
 
 
 @pytest.mark.slow
@@ -50,7 +51,7 @@ def test_attending_within_half_rows_changes_nothing(tiny_resolver, assert_same, 
         lengths.append((segments.size, length))
         return layer(weights, states, segments, geometry, length)
 
-    for module in running, engine:
+    for module in running, encoding:
         monkeypatch.setattr(module, "HALF_ROW", half)
     monkeypatch.setattr(running, "_layer", noting)
     assert_same(list(tiny_resolver.pipe(texts)), expected)
@@ -63,8 +64,8 @@ def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
 ):
     texts, memories = [tales["notes"], tales["voyage"]], []
     monkeypatch.setattr(engine, "padded_count", lambda count: max(count, 24))
-    within = engine.within
-    monkeypatch.setattr(engine, "within", lambda *two: memories.append(two) or within(*two))
+    within = states.within
+    monkeypatch.setattr(states, "within", lambda *two: memories.append(two) or within(*two))
     quick = list(tiny_resolver.pipe(texts))
     monkeypatch.setattr(engine, "SHORT", 0)
     assert_same(quick, tiny_resolver.pipe(texts))
@@ -75,7 +76,9 @@ def test_leaving_out_the_slots_that_a_text_cannot_fill_changes_nothing(
 def test_a_full_window_has_only_a_few_shapes():
     assert len({running.padded_length(length, 512) for length in range(1, 513)}) <= 6
     assert len({engine.padded_count(count) for count in range(3 * 512)}) <= 7
-    assert all(engine.padded_count(count) >= count for count in range(3 * 512))
+    assert len({engine.padded_row(count) for count in range(2 * 512)}) == 2
+    for padded in engine.padded_count, engine.padded_row:
+        assert all(padded(count) >= count for count in range(9 * 512))
 
 
 @pytest.mark.parametrize("lanes", [1, 4])
@@ -98,7 +101,7 @@ def test_the_encoder_and_the_decoder_lower_for_tpu_and_cuda(
         monkeypatch.setattr(module, name, exporting(name, getattr(module, name)))
     list(Resolver(tiny_resolver._engine, lanes).pipe([tales["notes"], tales["talk"]]))
     assert len(modules) == len(COMPILED)
-    assert "stablehlo.while" in modules["_decide"]  # the scan, and no loop in Python
+    assert "stablehlo.while" in modules["decide"]  # the scan, and no loop in Python
     assert not any("callback" in module for module in modules.values())
 
 
@@ -114,15 +117,15 @@ def test_the_encoder_and_the_decoder_lower_for_tpu_and_cuda(
 def test_a_span_gives_way_to_a_surer_one(guessed, expected):
     zero, true = np.zeros(2, int), np.ones(2, bool)
     spans = Spans(*np.array(guessed).T, zero, zero, np.array([2.0, 1.0]), true)
-    found = jax.device_get(jax.jit(engine._untangled)(spans, true))
+    found = jax.device_get(jax.jit(deciding._untangled)(spans, true))
     assert list(zip(found.first[found.valid], found.last[found.valid], strict=True)) == expected
 
 
 def test_on_an_accelerator_the_heads_multiply_in_true_f32(tiny_resolver, monkeypatch):
     calls = {}
-    for name in "_read_words", "_decide":
-        compiled = getattr(engine, name)
-        monkeypatch.setattr(engine, name, lambda *a, f=compiled: calls.update({f: a}) or f(*a))
+    for module, name in HEADS:
+        compiled = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, f=compiled: calls.update({f: a}) or f(*a))
     tiny_resolver("Ada left.")
     monkeypatch.setattr(jax, "default_backend", lambda: "gpu")
     assert len(calls) == 2

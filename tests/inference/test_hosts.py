@@ -110,7 +110,7 @@ def test_a_stream_that_was_interrupted_cannot_overwrite_a_good_state(
 
     stream = resolver.stream()
     stream.feed(NOTE)
-    monkeypatch.setattr(resolver._engine, "encode", interrupt)
+    monkeypatch.setattr(resolver._engine.encoder, "encode", interrupt)
     with pytest.raises(KeyboardInterrupt):
         stream.flush()
     with pytest.raises(EntcorefError, match="was interrupted"):

@@ -117,7 +117,7 @@ def test_several_lanes_change_nothing(tiny_resolver, mixed, assert_same):
 
 def test_padding_changes_nothing(tiny_resolver, tales, assert_same, monkeypatch):
     expected = tiny_resolver(tales["notes"])
-    monkeypatch.setattr("entcoref.inference.engine.padded_length", lambda length, window: window)
+    monkeypatch.setattr("entcoref.inference.encoding.padded_length", lambda _, window: window)
     monkeypatch.setattr("entcoref.inference.engine.padded_count", lambda count: 64)
     assert_same([tiny_resolver(tales["notes"])], [expected])
 

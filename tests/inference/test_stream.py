@@ -113,10 +113,10 @@ def test_events_are_at_most_a_window_a_sentence_and_a_part_of_a_line_behind(tiny
 
 
 def test_flush_decides_now_and_what_follows_still_sees_the_past(tiny_resolver, monkeypatch):
-    engine, windows = tiny_resolver._engine, []
-    encode = engine.encode
+    encoder, windows = tiny_resolver._engine.encoder, []
+    encode = encoder.encode
     monkeypatch.setattr(
-        engine, "encode", lambda new, *rest: windows.extend(new) or encode(new, *rest)
+        encoder, "encode", lambda new, *rest: windows.extend(new) or encode(new, *rest)
     )
     stream = tiny_resolver.stream()
     assert stream.feed("Ada showed her notes to Charles.") == []
@@ -156,9 +156,9 @@ def test_the_state_does_not_grow_with_the_text(tiny_resolver, path, unit):
     for start in range(1000, 2500, 100):
         stream.feed("".join(map(unit.format, range(start, start + 100))))
         assert len(stream.entities) <= 32
-        assert all(len(row.forms) <= MOST_FORMS for row in stream._table.values())
+        assert all(len(row.forms) <= MOST_FORMS for row in stream._reporter.table.values())
         stream.save(path)
-        sizes.append(path.stat().st_size - len(json.dumps(stream._table.to_json())))
+        sizes.append(path.stat().st_size - len(json.dumps(stream._reporter.table.to_json())))
     assert max(sizes[5:]) < max(sizes[:5]) + 1500
 
 

@@ -49,7 +49,7 @@ def test_another_model_shape_setting_or_code_is_traced_anew(folder, monkeypatch)
 
 
 def test_nothing_is_kept_of_a_model_that_may_run_a_users_code(folder, tiny_resolver):
-    assert tiny_resolver._engine._name is None
+    assert tiny_resolver._engine.encoder.name is None
     assert as_a_new_process(name=None) == as_a_new_process(name=None) == ([12, 12], True)
     assert not folder.exists()
 
@@ -77,5 +77,5 @@ def test_a_bundled_model_gives_the_same_with_and_without(bundled, folder, monkey
     with_traces = entcoref.load("en-fast")(text)
     assert len(list(folder.glob("trace-*"))) >= 3
     plain = entcoref.load("en-fast")
-    monkeypatch.setattr(type(plain._engine), "_name", None)
+    monkeypatch.setattr(type(plain._engine.encoder), "name", None)
     assert plain(text).to_dict() == with_traces.to_dict()

@@ -1,7 +1,9 @@
 import json
 import shutil
+from dataclasses import replace
 
 import huggingface_hub.constants
+import jax
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -9,6 +11,7 @@ import safetensors.numpy
 import entcoref
 from entcoref.errors import ModelError
 from entcoref.inference.engine import Engine
+from entcoref.model.discourse import bundled_discourse
 from entcoref.model.storage import load_model, save_model
 
 
@@ -124,3 +127,20 @@ def test_a_model_from_the_hub_cannot_name_a_module_to_import(model_folder, hub_c
     config.write_text(config.read_text().replace("entity-gru", "their_module:Linker"))
     with pytest.raises(ModelError, match="would import their_module:Linker"):
         entcoref.load("someone/model")
+
+
+def test_a_models_own_discourse_is_saved_with_it_and_leaves_with_it(note_model, tmp_path):
+    model, own = load_model(note_model), jax.tree.map(np.negative, bundled_discourse())
+    assert model.discourse is bundled_discourse()
+    save_model(replace(model, own_discourse=own), tmp_path)
+    jax.tree.map(np.testing.assert_array_equal, entcoref.load(tmp_path)._engine._discourse, own)
+    save_model(model, tmp_path)
+    assert load_model(tmp_path).discourse is bundled_discourse()
+
+
+def test_a_cut_discourse_is_named(note_model, tmp_path):
+    save_model(replace(load_model(note_model), own_discourse=bundled_discourse()), tmp_path)
+    path = tmp_path / "discourse.safetensors"
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(ModelError, match=r"discourse\.safetensors is damaged"):
+        entcoref.load(tmp_path)

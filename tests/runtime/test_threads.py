@@ -81,9 +81,9 @@ def test_a_pickled_resolver_keeps_the_encoder_to_its_limit(host, note_model):
     pytest.importorskip("onnxruntime")
     resolver = pickle.loads(pickle.dumps(entcoref.load(note_model, precision="int8", threads=3)))
     found = list(resolver.pipe([NOTE] * 12))
-    sessions = resolver._engine.weights.int8._sessions.values()
+    sessions = resolver._engine.encoder.weights.int8._sessions.values()
     assert [each.get_session_options().intra_op_num_threads for each in sessions] == [3]
-    assert "_workers" not in vars(resolver._engine)  # which would run beside those three
+    assert "_workers" not in vars(resolver._engine.encoder)  # they would run beside those three
     host("0::/", {"cpu.max": "200000 100000"})
     assert list(entcoref.load(note_model, precision="int8").pipe([NOTE] * 12)) == found
 

@@ -29,10 +29,12 @@ def scores(document):
 
 
 def test_a_stored_model_gives_the_output_that_was_stored(folder):
+    """The discourse has its own weights, which a release may change, and so its scores."""
     (stored,) = entcoref.read(folder / "output.jsonl")
     found = entcoref.load(folder / "run", precision="f32")(stored.text)
-    assert chains(found) == chains(stored) == CHAINS
-    assert scores(found) == pytest.approx(scores(stored), abs=2e-4)
+    alone = entcoref.load(folder / "run", precision="f32", discourse=False)(stored.text)
+    assert chains(found) == chains(alone) == chains(stored) == CHAINS
+    assert scores(alone) == pytest.approx(scores(stored), abs=2e-4)
 
 
 def test_a_stored_stream_goes_on_with_its_entities_and_its_half_word(folder):

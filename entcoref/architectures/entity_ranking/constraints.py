@@ -32,15 +32,12 @@ def constrain(
     def evidence(count: Array) -> Array:
         return jnp.log2(1 + count.clip(0, SETTLED))
 
-    names, prior = memory.names, mention.prior
+    names = memory.names
     agrees = agreement(mention.name, names)
     weight = jnp.where(agrees > 0, decoding.name_bonus, decoding.name_penalty)
     shift = agrees * weight * evidence(names.votes)
     alike = gender(mention.name, mention.keys[PRONOUN_KEY, None], 1.0) * genders
     shift += decoding.gender_bonus * (alike > 0) - decoding.gender_penalty * evidence(-alike)
-    if prior is not None:  # the discourse knows the names and genders of those whom it lists
-        listed = memory.holds(prior.entities)
-        shift = jnp.where(listed.any(0), prior.logits @ listed, shift)
     return Logits(logits.link + shift, logits.new, logits.coreferent + shift)
 
 

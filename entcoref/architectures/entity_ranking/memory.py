@@ -6,9 +6,10 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 from jax.typing import DTypeLike
-from jaxtyping import Array, Bool, Float, Int
+from jaxtyping import Array, Float, Int
 
-from entcoref.architectures.base import NONE, Decision
+from entcoref.architectures.base import NONE, Choice, Decision
+from entcoref.architectures.entity_ranking.discourse import Discourse
 from entcoref.config import NetworkConfig
 from entcoref.representation.arrays import select, take
 from entcoref.representation.mentions import KEYS, KINDS, NAME, PRONOUN, Mentions
@@ -55,28 +56,12 @@ class Memory(NamedTuple):
     ids: Int[Array, " slots"]
     opened: Int[Array, ""]  # entities so far, and so the next id
     tally: Float[Array, "2 2"]  # see `tally_of`
-
-    def holds(self, entities: Int[Array, "*entities"]) -> Bool[Array, "*entities slots"]:
-        return (entities[..., None] == self.ids) & (self.slots.size > 0)
+    discourse: Discourse | None = None  # with `decoding.discourse` or a cast
 
     @classmethod
     def empty(cls, free: Slot) -> "Memory":
         ids = jnp.zeros_like(free.kind)
         return cls(free, Name.none(len(ids)), ids, jnp.zeros((), jnp.int32), jnp.zeros((2, 2)))
-
-
-class Choice(NamedTuple):
-    slot: Int[Array, ""]  # NONE for padding, and for a span that is no mention
-    opens: Bool[Array, ""]
-    absorbed: Int[Array, ""]  # a slot that turns out to hold the same entity, or NONE
-    score: Float[Array, ""]
-    entity: Int[Array, ""] | int = NONE  # its id, where that is given
-
-    @classmethod
-    def skip(cls) -> "Choice":
-        return cls(
-            jnp.int32(NONE), jnp.bool(False), jnp.int32(NONE), jnp.float32(0), jnp.int32(NONE)
-        )
 
 
 class Writer(nnx.Module):
@@ -149,9 +134,9 @@ class Writer(nnx.Module):
 
 
 def remember(
-    writer: Writer, memory: Memory, mention: Mentions, choice: Choice
+    writer: Writer, memory: Memory, mention: Mentions, choice: Choice, writes: Array | bool = True
 ) -> tuple[Memory, Decision]:
-    """Put the mention into the chosen slot. Padding changes nothing."""
+    """Open or merge the chosen slot and, if it `writes`, add the mention. Padding does nothing."""
     old, merges = take((memory.slots, memory.names), choice.slot), choice.absorbed != NONE
     real = choice.slot != NONE
     other = take((memory.slots, memory.names), choice.absorbed)
@@ -160,21 +145,21 @@ def remember(
         lambda: (writer.merged(old[0], other[0]), renamed(old[1], other[1])),
         lambda: select(choice.opens, (writer.free(), Name.none()), old),
     )
-    new = select(real, (writer(slot, mention), renamed(name, mention.name)), old)
+    written = writer(slot, mention), renamed(name, mention.name)
+    new = select(real, select(jnp.asarray(writes), written, (slot, name)), old)
     slots, names = jax.tree.map(
         lambda each, one: each.at[choice.slot].set(one), (memory.slots, memory.names), new
     )
     slots = slots._replace(kinds=slots.kinds.at[choice.absorbed].multiply(1.0 - merges))
     pair = memory.ids[jnp.stack([choice.slot, jnp.where(merges, choice.absorbed, choice.slot)])]
     entity = jnp.where(choice.opens, memory.opened, pair.min())  # the older id lives on
-    is_given = choice.entity != NONE
-    entity = jnp.where(is_given, choice.entity, entity)
     ids = memory.ids.at[choice.slot].set(entity)
-    tally = memory.tally + real * tally_of(mention.kind, choice.opens)
+    tally = memory.tally + (real & writes) * tally_of(mention.kind, slot.size == 0)
     decision = Decision(
         jnp.where(real, entity, NONE), jnp.where(merges, pair.max(), NONE), choice.score
     )
-    return Memory(slots, names, ids, memory.opened + (choice.opens & ~is_given), tally), decision
+    opened = memory.opened + choice.opens
+    return Memory(slots, names, ids, opened, tally, memory.discourse), decision
 
 
 def _keep(slot: Slot, kept: Kept, mention: Mentions) -> Kept:
@@ -196,8 +181,11 @@ def _count(slot: Slot, keys: Int[Array, " keys"]) -> tuple[Array, Array]:
 
 def slot_to_evict(slots: Slot, now: Int[Array, ""]) -> Int[Array, ""]:
     """A free slot, or else the one to evict: long unmentioned, seldom mentioned and nameless."""
-    worth = jnp.square(slots.size + NAME_WORTH * slots.kinds[:, NAME])
-    return jnp.where(slots.size == 0, jnp.inf, (now - slots.start) / worth).argmax()
+    return jnp.where(slots.size == 0, jnp.inf, (now - slots.start) / worth_of(slots)).argmax()
+
+
+def worth_of(slots: Slot) -> Float[Array, " slots"]:
+    return jnp.square(slots.size + NAME_WORTH * slots.kinds[:, NAME])
 
 
 def tally_of(kind: Int[Array, "..."], opens: Array) -> Float[Array, "... 2 2"]:

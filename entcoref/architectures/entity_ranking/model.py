@@ -11,60 +11,78 @@ After Wiseman and others (2016), with the bounded memory of Xia and others (2020
 others (2020). docs/architecture.md has the equations in full.
 """
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from flax import nnx
 from jaxtyping import Array, Float
 
-from entcoref.architectures.base import NONE, Decision, Gold, IncrementalArchitecture
-from entcoref.architectures.entity_ranking.choice import choose, obey
+from entcoref.architectures.base import NONE, Choice, Decision, Gold, IncrementalArchitecture
+from entcoref.architectures.entity_ranking import following
+from entcoref.architectures.entity_ranking.choice import choose
+from entcoref.architectures.entity_ranking.discourse import Discourse
+from entcoref.architectures.entity_ranking.following import Items, Thread
 from entcoref.architectures.entity_ranking.loss import ranking_loss, teacher_forced
-from entcoref.architectures.entity_ranking.memory import Choice, Memory, Writer, remember
-from entcoref.architectures.entity_ranking.scorer import Query, Scorer
+from entcoref.architectures.entity_ranking.memory import Memory, Writer, remember
+from entcoref.architectures.entity_ranking.scanning import scan
+from entcoref.architectures.entity_ranking.scorer import Logits, Scorer
+from entcoref.architectures.entity_ranking.weighing import DiscourseWeights
 from entcoref.config import DecodingConfig, NetworkConfig
-from entcoref.representation.arrays import scan_first, take
+from entcoref.representation.arrays import select, take
 from entcoref.representation.mentions import Mentions
 
 
 class EntityRanker(IncrementalArchitecture[Memory]):
-    fills_slots_in_order = takes_priors = True
+    fills_slots_in_order = True
 
     def __init__(self, config: NetworkConfig, rngs: nnx.Rngs) -> None:
         self.writer = Writer(config, rngs)
         self.scorer = Scorer(config, rngs)
 
-    def initial_state(self, slots: int) -> Memory:
-        return Memory.empty(self.writer.free(slots))
+    def initial_state(self, slots: int, follows: bool = False) -> Memory:
+        memory = Memory.empty(self.writer.free(slots))
+        return memory._replace(discourse=Discourse.empty(slots)) if follows else memory
 
     def held(self, state: Memory) -> list[int]:
-        return np.asarray(state.ids)[np.asarray(state.slots.kinds).any(-1)].tolist()
+        taken = following.held(state) if state.discourse else state.slots.kinds.any(-1)
+        return np.asarray(state.ids)[np.asarray(taken)].tolist()
 
     def step(
         self, state: Memory, mentions: Mentions, decoding: DecodingConfig
     ) -> tuple[Memory, Decision]:
-        def rank(memory: Memory, query: Query) -> Choice:
-            return choose(self.scorer.rank(query, memory), memory, query.mention, decoding)
+        def decide(memory: Memory, at: Array, logits: Logits) -> tuple[Memory, Array, Decision]:
+            mention = take(mentions, at)
+            choice = select(mention.valid, choose(logits, memory, mention, decoding), Choice.skip())
+            memory, decision = remember(self.writer, memory, mention, choice)
+            return memory, choice.slot, decision
 
-        def decide(memory: Memory, query: Query) -> tuple[Memory, Decision]:
-            choice = jax.lax.cond(query.mention.valid, lambda: rank(memory, query), Choice.skip)
-            return remember(self.writer, memory, query.mention, choice)
+        return scan(
+            self.scorer, decide, lambda memory: memory, state, mentions, _undecided(mentions)
+        )
 
-        def guided(memory: Memory, mention: Mentions) -> tuple[Memory, Decision]:
-            assert mention.prior is not None
-            choice = jax.lax.cond(
-                mention.prior.given == NONE,
-                lambda: rank(memory, take(self.scorer.query(take(mention, None)), 0)),
-                lambda: obey(memory, mention),
-            )
-            return remember(self.writer, memory, mention, choice)
+    def follow(
+        self, state: Memory, items: Items, weights: DiscourseWeights, decoding: DecodingConfig
+    ) -> tuple[Memory, Decision]:
+        """`step` with the discourse: the same scan, over a window's mentions and queries."""
 
-        if mentions.prior is None:
-            return jax.lax.scan(decide, state, self.scorer.query(mentions))
-        none = jnp.full_like(mentions.kind, NONE)  # a guide sends a few mentions, and much padding
-        undecided = Decision(none, none, jnp.zeros(len(none)))
-        return scan_first(mentions.valid.sum(), guided, state, mentions, undecided)
+        def decide(thread: Thread, at: Array, logits: Logits) -> tuple[Thread, Array, Decision]:
+            item = take(items, at)
+            ranking = following.rank(logits, thread, item, weights, decoding)
+            best = following.best_of(ranking)
+            choice = following.decide(ranking, best, thread, item, weights, decoding)
+            thread, decision = following.apply(self.writer, thread, at, item, choice)
+            return thread, choice.slot, decision
+
+        mentions, start = items.mentions, Thread.of(state, items)
+        end, decisions = scan(
+            self.scorer, decide, lambda t: t.memory, start, mentions, _undecided(mentions)
+        )
+        return end.memory, decisions
 
     def loss(self, mentions: Mentions, gold: Gold) -> Float[Array, ""]:
         logits = teacher_forced(self.writer, self.scorer, mentions, gold)
         return ranking_loss(logits, mentions, gold)
+
+
+def _undecided(mentions: Mentions) -> Decision:
+    none = jnp.full_like(mentions.kind, NONE)
+    return Decision(none, none, jnp.zeros(len(none)))

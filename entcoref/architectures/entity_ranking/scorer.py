@@ -35,6 +35,13 @@ class Query(NamedTuple):
     antecedent: Float[Array, "*mentions size"] | None = None  # what a kept mention is tried against
 
 
+class Products(NamedTuple):
+    """All that scoring reads of the entities' vectors, which are most of the memory."""
+
+    likeness: Float[Array, "mentions parts slots"]
+    antecedents: Float[Array, "mentions kept slots"] | None
+
+
 class Logits(NamedTuple):
     """Logits. `link` and `new` compete in one softmax; `coreferent` judges each slot alone."""
 
@@ -71,10 +78,22 @@ class Scorer(nnx.Module):
         antecedent = self.antecedent(mentions.vector) if self.config.kept_mentions else None
         return Query(mentions, probes.reshape(count, views, HEADS, -1), hidden, fresh, antecedent)
 
-    def rank(self, query: Query, memory: Memory) -> Logits:
+    def products(self, query: Query, slots: Slot) -> Products:
+        vectors = slots.representations.reshape(len(slots.kinds), *query.probes.shape[1:])
+        likeness = jnp.einsum("mthd,sthd->mths", query.probes, vectors)
+        likeness = likeness.reshape(len(likeness), -1, len(vectors)) / vectors.shape[-1] ** 0.75
+        if slots.kept is None or query.antecedent is None:
+            return Products(likeness, None)
+        size = slots.kept.vector.shape[-1]
+        antecedents = jnp.einsum("md,skd->mks", query.antecedent[:, :size], slots.kept.vector)
+        return Products(likeness, antecedents / size**0.5)
+
+    def rank(self, query: Query, products: Products, memory: Memory) -> Logits:
         """One mention against every entity in memory, and against a new one."""
-        live = memory.slots.size > 0
-        return take(self(take(query, None), memory.slots, live[None], memory.tally[None]), 0)
+        query, products, live, tally = take(
+            (query, products, memory.slots.size > 0, memory.tally), None
+        )
+        return take(self(query, memory.slots, live, tally, products), 0)
 
     def __call__(
         self,
@@ -82,8 +101,10 @@ class Scorer(nnx.Module):
         slots: Slot,
         live: Bool[Array, "mentions slots"],
         tally: Float[Array, "mentions 2 2"],
+        products: Products | None = None,
     ) -> Logits:
-        likeness = _likeness(query.probes, slots.representations)
+        likeness, antecedents = products or self.products(query, slots)
+        likeness = likeness.swapaxes(0, 1)
         features = [likeness, _placing(query.mention, slots)]
         if self.config.lexicon:
             features.append(_spelling(query.mention, slots, live))
@@ -95,8 +116,8 @@ class Scorer(nnx.Module):
             hidden = jax.lax.optimization_barrier(hidden)
         link, coreferent = _across(self.verdict.kernel[...], jax.nn.relu(hidden))
         link += likeness.sum(0) * len(self.config.representations) ** -0.5
-        if slots.kept and query.antecedent is not None:
-            link += _best_antecedent(query.antecedent, query.mention, slots.kept)
+        if slots.kept and antecedents is not None:
+            link += _best_antecedent(antecedents, query, slots.kept)
         fresh = query.fresh
         if self.config.discourse_new_prior:
             # A text that keeps returning to the same few entities will probably go on doing so.
@@ -119,27 +140,13 @@ def _across(kernel: Array, features: Features) -> Features:
     return (kernel.T @ features.reshape(len(features), -1)).reshape(-1, *features.shape[1:])
 
 
-def _likeness(probes: Array, vectors: Array) -> Features:
-    vectors = vectors.reshape(len(vectors), *probes.shape[1:])
-    if len(probes) == 1:  # for one mention, a product would first transpose the whole memory
-        terms = (probes * vectors).reshape(-1, probes.shape[-1])
-        products = (terms @ jnp.ones(terms.shape[1])).reshape(len(vectors), -1).T  # `sum` is slower
-    else:
-        products = jnp.einsum("mthd,sthd->thms", probes, vectors)
-    return products.reshape(-1, len(probes), len(vectors)) / probes.shape[-1] ** 0.75
-
-
-def _best_antecedent(probe: Array, mention: Mentions, kept: Kept) -> Float[Array, "mentions slots"]:
+def _best_antecedent(scores: Array, query: Query, kept: Kept) -> Float[Array, "mentions slots"]:
     """Mention ranking over the kept mentions, pooled by log-mean-exp."""
+    assert query.antecedent is not None
     size = kept.vector.shape[-1]
-    content, nearness, place = jnp.split(probe, [size, size + WORDS_APART], -1)
-    if len(content) == 1:  # as in `_likeness`
-        scores = (kept.vector.reshape(-1, size) @ content[0]).reshape(-1, KEPT).T[None]
-    else:
-        scores = content @ kept.vector.swapaxes(0, 1).reshape(-1, size).T
-    scores = scores.reshape(len(content), KEPT, -1) / size**0.5
-    apart = steps(mention.start[:, None, None] - kept.end.T, WORDS_APART, 1)
-    near = nearness[:, None] @ apart.reshape(len(content), WORDS_APART, -1)
+    _, nearness, place = jnp.split(query.antecedent, [size, size + WORDS_APART], -1)
+    apart = steps(query.mention.start[:, None, None] - kept.end.T, WORDS_APART, 1)
+    near = nearness[:, None] @ apart.reshape(len(scores), WORDS_APART, -1)
     scores += near.reshape(scores.shape) / 2 + place[:, :, None]
     return jax.nn.logsumexp(scores, 1) - jnp.log(KEPT)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from entcoref.discourse.cast import Cast, Role
+from entcoref.cues.cast import Cast, Role
 from entcoref.linking.cast.aliases import Claims, by_spelling, coherent
 from entcoref.linking.cast.work import Chain, Place, Work
 from entcoref.names.gender import gender_of

@@ -2,6 +2,7 @@
 
 import re
 
+from entcoref.text.dashed import opens_tag
 from entcoref.text.layout.context import Context
 from entcoref.text.layout.lines import Line, Lines
 from entcoref.text.layout.passages import Markup
@@ -9,6 +10,8 @@ from entcoref.text.lexicon import word_lists
 
 _DASH = re.compile(r"(?:[—–―]|--(?!-)|-(?= ))\s*(?=[\w¿¡'’.…])")
 _AFTER_PAUSE = re.compile(r"(?:[,?!…]\s|[—–―]\s?|\s--?\s?)(\w+)(?:\s(\w+))?(?:\s(\w+))?")
+_WORD = re.compile(r"(?!t-)\w+'?")  # less the *t* of *cria-t-il*
+_TAG = 40  # characters
 _RUNS_ON = re.compile(r"[?!]\s(?:[—–―]\s?)?[a-z]|\s[—–―][a-z]")
 
 
@@ -35,5 +38,7 @@ def _has_tag(text: str) -> bool:
     for found in _AFTER_PAUSE.finditer(text, 2):
         is_last = not text[found.end() :].strip(".")
         if found[1] in verbs or (not verbs.isdisjoint(found.groups()) and is_last):
+            return True
+        if opens_tag(_WORD.findall(text, found.start(1), found.end() + _TAG), with_subject=True):
             return True
     return text[:2] != "- " and bool(_RUNS_ON.search(text, 2))

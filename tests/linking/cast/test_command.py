@@ -14,7 +14,7 @@ import pytest
 
 import entcoref
 from entcoref.cli import main
-from entcoref.discourse.cast import read_cast
+from entcoref.cues.cast import read_cast
 from entcoref.linking import KnowledgeBase
 
 ROOT = Path(__file__).parents[3]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from entcoref.discourse.cast import cast_of
+from entcoref.cues.cast import cast_of
 from entcoref.linking.cast.network import edges
 from entcoref.linking.cast.people import people_of
 from entcoref.linking.cast.work import PASSAGE, Work
