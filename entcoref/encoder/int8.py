@@ -19,6 +19,7 @@ from entcoref.runtime.telemetry import silence_onnx_runtime
 
 GRAPH_VERSION = 3  # of the cached files: raise it with any change to the graph or its numbers
 SAMPLE, COMMON = 128, 5000  # subwords that set the smoothing, drawn from the vocabulary's first
+NEEDS = "int8 is for a CPU, and needs the packages onnx and onnxruntime"
 
 
 def is_available(platform: str) -> bool:
@@ -29,6 +30,7 @@ class Int8Encoder:
     """Runs on `threads` cores.
 
     `layers` gives each layer's merged weights, and is not called if their graph is cached.
+    It may stop below the first trained layer.
     """
 
     def __init__(
@@ -94,6 +96,14 @@ class Int8Encoder:
         sample = Embeddings(drawn, geometry)(places, places)  # type: ignore[arg-type]
         frozen = config.layers - config.trained_layers
         return encoder_graph(drawn, quantised(layers, sample, geometry), frozen, geometry)
+
+
+def frozen_layers(pretrained: Pretrained) -> Callable[[Rows], np.ndarray]:
+    """The layers that training leaves alone, on one core: the others are for the trained ones."""
+    frozen = range(pretrained.config.layers - pretrained.config.trained_layers)
+    encoder = Int8Encoder(pretrained, lambda: map(pretrained.layer, frozen), "frozen", threads=1)
+    width = pretrained.geometry.width
+    return lambda rows: encoder(rows, np.zeros((*rows.ids.shape, width), np.float32))
 
 
 def _session(graph: Path | bytes, threads: int) -> Any:

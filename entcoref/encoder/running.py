@@ -5,12 +5,13 @@ import io
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import jax
 import numpy as np
 from jaxtyping import Array
 
-from entcoref.encoder import modeling
+from entcoref.encoder import int8, modeling
 from entcoref.encoder.modeling import Geometry, Layer, States, Weights, fused_attention
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.windows import Rows
@@ -77,8 +78,11 @@ class CachedLayers:
         capacity: float,
         folder: Path | None = None,
         above: Callable[[States, Rows], States] | None = None,
+        precision: str = "auto",
     ) -> None:
-        self._pretrained, self._above = pretrained, above
+        if precision == "int8" and not int8.is_available(jax.default_backend()):
+            raise ConfigError(int8.NEEDS)
+        self._pretrained, self._above, self._precision = pretrained, above, precision
         self._capacity, self._folder = capacity, folder
         self._states: dict[str, np.ndarray] = {}
 
@@ -134,19 +138,23 @@ class CachedLayers:
         return np.asarray(states).astype(np.float16)
 
     @cached_property
-    def _frozen(self) -> FrozenLayers:
+    def _frozen(self) -> Callable[[Rows], Any]:
         """A run that finds every window stored never loads the encoder."""
-        return FrozenLayers(self._pretrained, choose_precision("auto"))
+        if self._precision == "int8":
+            return int8.frozen_layers(self._pretrained)
+        return FrozenLayers(self._pretrained, choose_precision(self._precision))
 
 
-def states_folder(root: Path, pretrained: Pretrained, adapter: Weights | None = None) -> Path:
+def states_folder(
+    root: Path, pretrained: Pretrained, adapter: Weights | None = None, precision: str = "auto"
+) -> Path:
     """Where below `root` the frozen layers' output is kept, or with `adapter` all layers'."""
     config = pretrained.config
     frozen = config.name, config.revision, config.layers - config.trained_layers
     digest = hashlib.sha256(repr((*frozen, config.random_width, config.random_vocabulary)).encode())
     for _, array in sorted((adapter or {}).items()):
         digest.update(np.asarray(array).tobytes())
-    folder = root / digest.hexdigest()[:16]
+    folder = root / (digest.hexdigest()[:16] + "-int8" * (precision == "int8"))
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

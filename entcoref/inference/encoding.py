@@ -119,7 +119,7 @@ class WindowEncoder:
         if self._precision == "auto" and known and known.int8 and not self._given:
             return "int8" if possible else choose_precision("auto")
         if self._precision == "int8" and not possible:
-            raise ConfigError("int8 is for a CPU, and needs the packages onnx and onnxruntime")
+            raise ConfigError(int8.NEEDS)
         return choose_precision(self._precision)
 
     def encode(self, windows: Sequence[Window], styles: Sequence[int], lanes: int) -> list[Encoded]:

@@ -16,7 +16,7 @@ Setting = Literal["gold", "shared", "own"]
 # These change how a model comes about, and not what it is.
 _INCIDENTAL = ("cache_gb", "log_every", "checkpoint_every", "eval_every", "remat")
 # Keys of `[data]` and its corpora that count only where they are set, so that digests last.
-_OPTIONAL = ("winogrande", "non_speakers", "vary")
+_OPTIONAL = ("winogrande", "non_speakers", "vary", "singletons", "piece_words")
 
 
 @dataclass(frozen=True)

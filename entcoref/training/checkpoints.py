@@ -25,6 +25,7 @@ _FREE = (
     *("train.learning_rate", "train.encoder_learning_rate", "train.precision", "train.remat"),
     *("train.cache_gb", "train.half", "train.log_every", "train.checkpoint_every"),
     *("train.eval_every", "train.rows", "train.mentions_per_row", "train.cache_folder"),
+    "train.cache_precision",
 )
 
 

@@ -43,6 +43,8 @@ class CorpusConfig:
     teacher_words: int = setting(0, 0)
     non_speakers: tuple[str, ...] | None = None
     vary: VariationConfig | None = None
+    singletons: bool | None = None
+    piece_words: int | None = setting(None, 100)
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,7 @@ class TrainConfig:
     checkpoint_every: int = setting(200, 1)
     eval_every: int = setting(1000, 1)
     cache_folder: str | None = None
+    cache_precision: Literal["auto", "int8"] = "auto"
 
 
 @dataclass(frozen=True)

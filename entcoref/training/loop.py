@@ -71,18 +71,20 @@ class Run:
         worth_it = jax.default_backend() == "cpu" and encoder.trained_layers < encoder.layers
         self._whole: Frozen | None = None  # the whole encoder, where only the heads are trained
         if cache is None and worth_it and capacity:
-            cache = CachedLayers(self.model.pretrained, capacity, self._cache_folder())
+            pretrained, precision = self.model.pretrained, config.train.cache_precision
+            cache = CachedLayers(pretrained, capacity, self._cache_folder(), precision=precision)
             if not (config.train.encoder_learning_rate or config.train.encoder_dropout):
                 start = with_arrays(self.model.network, self._progress.weights)
                 above = Engine(replace(self.model, network=start), "auto", cache).encoder.adapt
                 folder = self._cache_folder(encoder_arrays(start))
-                self._whole = CachedLayers(self.model.pretrained, capacity, folder, above)
+                self._whole = CachedLayers(pretrained, capacity, folder, above, precision)
         self._cache = cache
 
     def _cache_folder(self, adapter: Weights | None = None) -> Path | None:
-        if self.config.train.cache_folder is None:
+        root, precision = self.config.train.cache_folder, self.config.train.cache_precision
+        if root is None:
             return None
-        return states_folder(Path(self.config.train.cache_folder), self.model.pretrained, adapter)
+        return states_folder(Path(root), self.model.pretrained, adapter, precision)
 
     def train(self) -> Model:
         """Take the steps that are left, and give the model. SIGTERM saves, and then exits."""

@@ -12,7 +12,7 @@ from entcoref.corpora import find_corpora, load_corpus, to_document
 from entcoref.document import Document
 from entcoref.encoder.params import Pretrained
 from entcoref.errors import ConfigError, TrainingError
-from entcoref.evaluation.length import stretch
+from entcoref.evaluation.length import pieces, stretch
 from entcoref.runtime.settings import suggest
 from entcoref.training.config import CorpusConfig, DataConfig
 from entcoref.training.counterfactuals import counterfactuals, has_counterfactual
@@ -173,13 +173,12 @@ def _from_dataset(name: str, config: DataConfig, dataset: Any) -> Source:
         raise TrainingError(f"the train split of {name} has no mentions to learn from")
     entities = sum(len(set(each)) for each in members)
     repeated = sum(len({a for a, b in pairwise(each) if a == b}) for each in members)
+    singletons = repeated < 0.9 * entities if settings.singletons is None else settings.singletons
+    if size := settings.piece_words:
+        cut = [piece for row in dataset for piece in pieces(to_document(row), size)]
+        return Source(name, settings, cut.__getitem__, len(cut), words, singletons)
     return Source(
-        name,
-        settings,
-        lambda index: to_document(dataset[index]),
-        len(dataset),
-        words,
-        singletons=repeated < 0.9 * entities,
+        name, settings, lambda index: to_document(dataset[index]), len(dataset), words, singletons
     )
 
 

@@ -5,6 +5,7 @@ import jax
 import numpy as np
 import pytest
 
+from entcoref import write
 from entcoref.encoder.config import EncoderConfig
 from entcoref.encoder.params import open_pretrained
 from entcoref.encoder.windows import Rows
@@ -145,6 +146,21 @@ def test_a_corpus_without_singletons_teaches_none_away_in_a_style_that_has_them(
 def test_whether_a_corpus_marks_singletons_is_read_from_it(corpus_folder):
     sources = open_sources(DataConfig(), str(corpus_folder))
     assert {each.name: each.singletons for each in sources} == {"en_plain": False, "en_tales": True}
+
+
+def test_a_config_may_say_that_a_corpus_leaves_mentions_unmarked(corpus_folder):
+    config = DataConfig(("en_tales",), {"en_tales": CorpusConfig(singletons=False)})
+    assert not open_sources(config, str(corpus_folder))[0].singletons
+
+
+def test_long_documents_are_cut_into_pieces_that_lose_no_mention(bracketed, tmp_path):
+    long = bracketed("[ada Ada ] thanked [charles him ] twice .\n" * 70)
+    write([long], tmp_path / "en_long-train.jsonl")
+    config = DataConfig(corpus={"en_long": CorpusConfig(piece_words=100)})
+    (cut,) = open_sources(config, str(tmp_path))
+    pieces = [cut.document(index) for index in range(cut.count)]
+    assert [len(each.words) for each in pieces] == [100, 100, 100, 50]
+    assert sum(len(entity.mentions) for each in pieces for entity in each.entities) == 140
 
 
 @pytest.mark.parametrize(("dropped", "speakers"), [(0, 2), (1, 0)])
