@@ -4,6 +4,7 @@ python scripts/measure_text.py [FILE... | --data data] [--time BOOK.txt]
 """
 
 import argparse
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +19,8 @@ from entcoref.text.lexicon.pronouns import spelling
 from entcoref.text.segmenter import segment
 
 CORPORA = "en_gum", "en_litbank", "es_ancora", "fr_democrat", "ko_ecmt", "ru_rucor"
-CORPORA += "no_narc", "nl_openboek", "de_potsdam"
+CORPORA += "no_narc", "nl_openboek", "de_potsdam", "de_drama"
+STOP = re.compile(r"[.!?…][\s\"'»«”“’)]*$")
 
 
 def units(document: Document) -> tuple[Counter, Counter]:
@@ -40,6 +42,21 @@ def f1_scores(documents: list[Document], language: str | None) -> list[float]:
             right[level] += (key & response).total()
             total[level] += key.total() + response.total()
     return [200 * hits / count for hits, count in zip(right, total, strict=True)]
+
+
+def stops_f1(documents: list[Document], language: str) -> float:
+    """F1 for the ends of sentences at a full stop or the like, where a reader sees one.
+
+    Corpora also end them at a colon or a semicolon, or after a heading whose line end is lost.
+    """
+    right = total = 0
+    for document in documents:
+        key, response = (
+            {end for _, end in units(each)[1] if STOP.search(document.text, max(end - 6, 0), end)}
+            for each in (document, segment(Document(document.text, language=language)))
+        )
+        right, total = right + len(key & response), total + len(key) + len(response)
+    return 200 * right / total
 
 
 def judge_grammar(document: Document) -> Iterator[tuple[str, bool]]:
@@ -70,12 +87,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help=data_folder.HELP)
     parser.add_argument("--time", type=Path, metavar="BOOK", help="an English text to time")
     arguments = parser.parse_args()
-    print("| File | Words | Sentences | Words, language guessed | Sentences, language guessed |")
-    print("|---|---|---|---|---|")
+    print("| File | Words | Sentences | Ends at a stop | Words, guessed | Sentences, guessed |")
+    print("|---|---|---|---|---|---|")
     verdicts = Counter()
     only_timing = arguments.time and not (arguments.files or arguments.data)
     for name, documents in () if only_timing else corpora(arguments.files, arguments.data):
-        scores = f1_scores(documents, name.split("_")[0]) + f1_scores(documents, None)
+        language = name.split("_")[0]
+        scores = [*f1_scores(documents, language), stops_f1(documents, language)]
+        scores += f1_scores(documents, None)
         print(f"| {name} |", " | ".join(f"{score:.1f}" for score in scores), "|")
         if name.startswith("en_"):
             verdicts.update(verdict for each in documents for verdict in judge_grammar(each))

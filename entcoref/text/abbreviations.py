@@ -13,6 +13,11 @@ def is_abbreviation(word: str, language: Callable[[], str]) -> bool:
     """Whether a full stop after `word` belongs to it. `language` is seldom asked for."""
     if word in listed("ordinary_words") and word in listed("ordinary_words", language=language()):
         return False
+    own = "str" if word.endswith("str") else word  # *Hauptstr.*
+    if own in listed("own_abbreviations") and own in listed(
+        "own_abbreviations", language=language()
+    ):
+        return True
     return word in _LEADING or word in listed("abbreviations") or bool(_INITIALS.fullmatch(word))
 
 

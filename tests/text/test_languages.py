@@ -17,6 +17,13 @@ TEXTS = [
     ("nl", "‘Nee,’ zei dhr. Vos. ’t Was laat.", "‘ Nee , ’ zei dhr. Vos .|’t Was laat ."),
     ("nl", ",,Ik ga naar 's-Hertogenbosch.''", ",, Ik ga naar 's-Hertogenbosch . ''"),
     ("de", "»Nein.« Er kam am 3. Mai. ›Ja.‹ Gut.", "» Nein . «|Er kam am 3. Mai .|› Ja . ‹|Gut ."),
+    ("de", "Das ist u. a. 1 Mio. Euro. Gut.", "Das ist u. a. 1 Mio. Euro .|Gut ."),
+    ("de", "Er ist in der Hauptstr. 4 zu Haus.", "Er ist in der Hauptstr. 4 zu Haus ."),
+    ("de", "Es ist der Chor e. V. Er singt.", "Es ist der Chor e. V.|Er singt ."),
+    ("fr", "Il y a dans la salle env. 40 amis.", "Il y a dans la salle env. 40 amis ."),
+    ("es", "Ella vive en los EE. UU. desde mayo.", "Ella vive en los EE. UU. desde mayo ."),
+    ("no", "Det er ikke Ola I. Berg.", "Det er ikke Ola I. Berg ."),
+    ("en", "It is in the env. Bo and I. Ada too.", "It is in the env .|Bo and I .|Ada too ."),
     ("no", "Hun gikk ikke av. Ola ble.", "Hun gikk ikke av .|Ola ble ."),
     ("nl", "Hij wist het al. Vos niet.", "Hij wist het al .|Vos niet ."),
     (
