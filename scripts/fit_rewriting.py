@@ -15,10 +15,9 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import starmap
+from itertools import islice, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -26,17 +25,17 @@ from typing import NamedTuple
 import data_folder
 import numpy as np
 from measure_rewriting import Key
-from questions import PRONOUNS, Turns, added, conversations, is_alike, words
+from questions import Turns, added, conversations, is_alike, words
 from scipy import optimize, sparse
+from search_sessions import answered, session
 
 import entcoref
-from entcoref import Document, Entity, Mention
+from entcoref import Document, Mention
 from entcoref.rewriting import chances
 from entcoref.rewriting.chances import Features, Model
 from entcoref.rewriting.evidence import model_for
 from entcoref.rewriting.rewriter import MODES, Rewriter
 from entcoref.rewriting.wording import NOUNS, THIRD_PERSON
-from entcoref.streaming.table import Candidate
 from entcoref.streaming.topics import Conversation, Said
 
 WEIGHTS = Path(chances.__file__).with_name("weights.json")
@@ -45,7 +44,7 @@ SEEN = "seen bias"  # takes up how much better the model is on its training text
 # Features that can only speak for a label, or only against it, whatever a small sample shows.
 FOR, AGAINST = ("score",), ("doubt", "rival", "sentences to", "other ", "links", "shared name")
 CONVERSATIONS = 160  # the first of CANARD
-AS_THING = {"he": "it", "him": "it ", "his": "its", "she": "it ", "her": "its"}  # offsets stay
+SESSIONS, ANSWERED = 240, 60  # invented ones, without answers and with them
 
 
 class Corpus(NamedTuple):
@@ -80,6 +79,11 @@ def edit_penalty(feature: str) -> float:
     """
     is_score = feature.startswith(("score", "doubt")) and feature != "score of noun"
     return 3 if is_score else {"bias": 1, SEEN: 20}.get(feature, 30)
+
+
+def question_penalty(feature: str) -> float:
+    """A weight for one pronoun, or for one kind of turn, has fewer examples than a shared one."""
+    return 18 if ": " in feature else 6
 
 
 def fit(choices: Sequence[Choice], penalty_of: Callable[[str], float]) -> dict[str, float]:
@@ -160,50 +164,12 @@ def in_place_of(pronoun: Mention, question: str, rewrite: str) -> set[str] | Non
     return added(" ".join(words(rewrite)[first:stop]), question) or new or None
 
 
-def searches(canard: Sequence[Turns]) -> Iterator[Turns]:
-    """CANARD as people search: with no title, a change of topic, and half the time no answers."""
-    chance = random.Random(0)
-
-    def opened(turns: Turns, has_answers: bool) -> Turns:
-        first, *rest = turns[1:]
-        whole = [{"speaker": first["speaker"], "text": first["rewrite"]}, *rest]
-        return [each for each in whole if has_answers or each["speaker"] == first["speaker"]]
-
-    for number in range(0, len(canard) - 1, 2):
-        has_answers = number % 4 == 0
-        one, two = (opened(each, has_answers) for each in canard[number : number + 2])
-        yield one[: chance.randint(2, 5) * (1 + has_answers)] + two[: 5 * (1 + has_answers)]
-
-
-def about_things(conversation: Sequence[Step], chance: random.Random) -> list[Step]:
-    """The same with common nouns for its people and groups, and *it* for *he* and *she*.
-
-    CANARD's topics all have names, unlike *glass* or *rents*. The model links *it* less often than
-    *he*, so a fifth of the pronouns lose their link.
-    """
-    kind = chance.choice(["abstract", "object", "substance", "event"])
-
-    def neuter(text: str) -> str:
-        return re.sub(r"\w+", lambda word: AS_THING.get(word[0].lower(), word[0]), text)
-
-    def thing(each: Candidate) -> Candidate:
-        is_group = each.is_plural and each.entity.type == "organization"
-        if not each.is_name or not (is_group or each.entity.type == "person"):
-            return each
-        entity = replace(each.entity, type=kind, gender=each.entity.gender and "neuter")
-        return Candidate(entity, each.label.lower(), False, each.is_plural)
-
-    def unlinked(entity: Entity) -> Entity:
-        is_lost = entity.mentions[0].text.lower() in PRONOUNS and chance.random() < 0.2
-        return replace(entity, id=-1 - entity.id) if is_lost else entity
-
-    steps = []
-    for said, rewrite in conversation:
-        document = replace(said.document, text=neuter(said.document.text))
-        document = document.with_entities(map(unlinked, document.entities))
-        said = said._replace(document=document, candidates=list(map(thing, said.candidates)))
-        steps.append(Step(said, rewrite and neuter(rewrite)))
-    return steps
+def sessions_with_answers(data: Path) -> Iterator[Turns]:
+    news = islice(entcoref.read(data_folder.file(data, "unlabelled/news.jsonl")), 60)
+    sentences = [each for text in news for each in re.split(r"(?<=[a-z][.?]) (?=[A-Z])", text.text)]
+    sentences, chance = [each for each in sentences if "\n" not in each], random.Random(0)
+    for seed in range(SESSIONS, SESSIONS + ANSWERED):
+        yield answered(session(seed), sentences, chance)
 
 
 class Outputs:
@@ -228,9 +194,7 @@ class Outputs:
         return [(chat.turn(t["text"], t["speaker"])._said, t.get("rewrite")) for t in turns]
 
 
-def fit_all(
-    examples: Iterable[tuple[Model, Choice]], penalty_of: Callable[[str], float] = lambda _: 3
-) -> None:
+def fit_all(examples: Iterable[tuple[Model, Choice]], penalty_of: Callable[[str], float]) -> None:
     """Fit each model that has examples, and let the package use the result at once."""
     choices = defaultdict(list)
     for model, choice in examples:
@@ -253,14 +217,16 @@ def fit_edits(data: Path, outputs: Outputs) -> None:
     fit_all(examples, edit_penalty)
 
 
-def fit_questions(titled: list[list[Step]], searched: list[list[Step]]) -> None:
-    """In two rounds, since a turn's features depend on how earlier pronouns were resolved."""
-    chance = random.Random(0)
-    things = [about_things(each, chance) for each in titled[::4] + searched]
+def fit_questions(data: Path, outputs: Outputs) -> None:
+    """In rounds, since a turn's features depend on how earlier pronouns were resolved."""
+    talks = [
+        *outputs.conversations("sessions", map(session, range(SESSIONS))),
+        *outputs.conversations("canard", conversations(data, "canard-train")[:CONVERSATIONS]),
+        *outputs.conversations("answered", sessions_with_answers(data)),
+    ]
     chances.weights()["question"] = {"linked": 1.0, "raised last": 3.0}  # a first guess
-    first = (example for each in searched + things[::3] for example in question_choices(each))
-    fit_all(example for example in first if example[0] == "question")
-    fit_all(example for each in titled + searched + things for example in question_choices(each))
+    for some in talks[::2], talks[1::2], talks:
+        fit_all((choice for each in some for choice in question_choices(each)), question_penalty)
 
 
 def main() -> None:
@@ -273,12 +239,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with TemporaryDirectory() as temporary:
         outputs = Outputs(arguments.model, arguments.cache or Path(temporary))
-        canard = conversations(arguments.data, "canard-train")[:CONVERSATIONS]
         fit_edits(arguments.data, outputs)
-        fit_questions(
-            outputs.conversations("canard", canard),
-            outputs.conversations("searches", searches(canard)),
-        )
+        fit_questions(arguments.data, outputs)
     WEIGHTS.write_text(json.dumps(chances.weights(), indent=1) + "\n", encoding="utf-8")
 
 

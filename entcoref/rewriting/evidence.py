@@ -160,7 +160,8 @@ class Evidence:
         source = label.indices[0] if label.indices else None
         return features | {
             "label is fuller": 1,
-            "doubt of label": log_odds(1) - log_odds(alias.link),
+            # Squared, since a link that is a little unsure seldom is wrong.
+            "doubt of label": (log_odds(1) - log_odds(alias.link)) ** 2,
             "label follows": source is not None and source > reference.at,
             "label holds noun": bool(
                 noun and self._wording.spellings[noun.span[-1]] in label.words

@@ -112,17 +112,20 @@ class English:
         edits: list[Edit] = []
         usual = "it" if first.form == "we" else wording.usual_form(first)
         is_shared = self._is_shared(usual, first.at, {first.key})
+        label = antecedent.label
+        # *Brill Foods* only looks plural, unlike *the Rovers*.
+        is_plural = label.plural and not (first.form == "we" and _is_bare_name(label))
         for index in indices:
             is_anothers = index not in by_index and any(
                 each.form == first.form for each in wording.references_at(index)
             )
             each = by_index.get(index) or replace(first, span=range(index, index + 1))
-            if is_anothers or must_stay(wording, each, antecedent.label):
+            if is_anothers or must_stay(wording, each, label):
                 raise persons.Doubt
             text = persons.third_person(wording, index, usual)
             is_reflexive = _is_reflexive(wording.spellings[index])
             if not (edits and text) or (is_shared and not is_reflexive):
-                if is_reflexive or antecedent.label.plural:
+                if is_reflexive or is_plural:
                     raise persons.Doubt
                 if not (spelt := self._spelt(each, antecedent, passage, 0)):
                     raise persons.Doubt
@@ -213,6 +216,10 @@ class English:
 
 def _is_one(label: Label) -> bool:
     return label.plural is False and "and" not in label.words
+
+
+def _is_bare_name(label: Label) -> bool:
+    return label.is_name and label.words[0] != "the" and "and" not in label.words
 
 
 def _can_take_the(label: Label) -> bool:

@@ -1,11 +1,11 @@
 """How present an entity is in a conversation: the features by which `topics.py` ranks them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
+from entcoref.names import spelling
 from entcoref.rewriting.chances import Features, log_odds
 from entcoref.rewriting.english import DETERMINERS
 from entcoref.rewriting.wording import NOUNS, POSSESSIVES, Reference, Wording
@@ -40,6 +40,12 @@ class Contender(NamedTuple):
     words: frozenset[str]
     uses: list[Use]
     features: Features
+    group: Sequence[Candidate]
+
+    def called_by(self, pronoun: str) -> Candidate:
+        """*Owls* for *they*, and *the owl* for *it*."""
+        each = self.candidate, *self.group
+        return next((one for one in each if one.is_plural == (pronoun == "they")), self.candidate)
 
 
 def contenders(
@@ -65,7 +71,7 @@ def contenders(
                 **_history(used, now, speaker),
                 **_shifts(used, shift, speaker),
             }
-            found.append(Contender(best, ids, _content(best.label), used, features))
+            found.append(Contender(best, ids, _content(best.label), used, features, group))
     found.sort(key=lambda e: (e.ids.isdisjoint(present), -e.features["share, fading slowly"]))
     found = found[:MOST_CONTENDERS]
     return [each._replace(features={**each.features, **_echoes(each, found)}) for each in found]
@@ -88,8 +94,17 @@ def _is_named_person(candidate: Candidate) -> bool:
     return candidate.is_name and candidate.entity.type == "person" and not candidate.is_plural
 
 
-def pronoun_features(contender: Contender, pronoun: Reference, wording: Wording) -> Features:
-    candidate, form = contender.candidate, pronoun.form
+def pronoun_features(
+    rivals: Sequence[Contender], pronoun: Reference, wording: Wording
+) -> list[Features]:
+    said = _content(wording.document.text)
+    return [_for_pronoun(each, pronoun, wording, _overlap(each, said)) for each in rivals]
+
+
+def _for_pronoun(
+    contender: Contender, pronoun: Reference, wording: Wording, overlap: float
+) -> Features:
+    candidate, form = contender.called_by(pronoun.form), pronoun.form
     gender = candidate.entity.gender or usual_gender(candidate.label.split()[0])
     is_linked = pronoun.entity.id in contender.ids
     earlier = [use.pronoun for use in contender.uses if use.pronoun]
@@ -107,7 +122,7 @@ def pronoun_features(contender: Contender, pronoun: Reference, wording: Wording)
         "other gender": gender is not None and gender != _GENDERS.get(form),
         "same pronoun": form in earlier,
         "other pronoun": bool(earlier) and form not in earlier,
-        "named in this turn": _overlap(contender, wording),
+        "named in this turn": overlap,
         "possessive": wording.spellings[pronoun.at] in POSSESSIVES,
         "nouns before": any(e.form in NOUNS for e in wording.references_in(range(pronoun.at))),
     }
@@ -116,15 +131,18 @@ def pronoun_features(contender: Contender, pronoun: Reference, wording: Wording)
     return _crossed(features, "he" if form == "she" else form)
 
 
-def topic_features(contender: Contender, wording: Wording, asks: bool) -> Features:
+def topic_features(rivals: Sequence[Contender], wording: Wording, asks: bool) -> list[Features]:
     has_name = any(each.form == "name" for each in wording.references)
-    is_here = any(each.entity.id in contender.ids for each in wording.references)
-    features = {
-        **contender.features,
-        "named in this turn": _overlap(contender, wording),
-        "another is named": has_name and not is_here,
-    }
-    return _crossed(features, "question" if asks else "statement")
+    here, said = {each.entity.id for each in wording.references}, _content(wording.document.text)
+    features = (
+        {
+            **each.features,
+            "named in this turn": _overlap(each, said),
+            "another is named": has_name and here.isdisjoint(each.ids),
+        }
+        for each in rivals
+    )
+    return [_crossed(each, "question" if asks else "statement") for each in features]
 
 
 def is_bare(phrase: str) -> bool:
@@ -134,11 +152,13 @@ def is_bare(phrase: str) -> bool:
 
 
 def _content(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.lower())) - _STOP_WORDS
+    """Its words without their accents, and roughly in the singular."""
+    words = (word for word in spelling.split(text) if word not in _STOP_WORDS)
+    return frozenset(w[:-3] + "y" if w.endswith("ies") else w.removesuffix("s") for w in words)
 
 
-def _overlap(contender: Contender, wording: Wording) -> float:
-    return len(contender.words.intersection(wording.spellings)) / len(contender.words)
+def _overlap(contender: Contender, said: frozenset[str]) -> float:
+    return len(contender.words & said) / len(contender.words)
 
 
 def _kind(candidate: Candidate) -> Features:

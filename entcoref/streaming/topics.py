@@ -86,8 +86,9 @@ class Conversation:
         for pronoun in _open_pronouns(wording) if rivals and language == "en" else ():
             if pronoun.entity.id in unranked:  # the model's link stands
                 continue
-            features = [pronoun_features(each, pronoun, wording) for each in rivals]
-            rankings.append(_ranking("question", pronoun.mention, rivals, features))
+            features = pronoun_features(rivals, pronoun, wording)
+            called = [each.called_by(pronoun.form) for each in rivals]
+            rankings.append(Ranking("question", pronoun.mention, called, features))
             chosen[pronoun] = _settled(pronoun, rivals, *_best(rankings[-1]))
         for entity, use in self._uses_in(wording, said.speaker, chosen):
             self._note(entity, use)
@@ -96,8 +97,8 @@ class Conversation:
             self.asker = said.speaker
         topic, asks = None, has_mark or (said.speaker is not None and said.speaker == self.asker)
         if rivals := contenders(said.candidates, self.uses, here, self.turns, said.speaker):
-            features = [topic_features(each, wording, asks) for each in rivals]
-            rankings.append(_ranking("topic", None, rivals, features))
+            features = topic_features(rivals, wording, asks)
+            rankings.append(Ranking("topic", None, [each.candidate for each in rivals], features))
             topic = _best(rankings[-1])[0].entity
         return Heard(_relinked(said.document, chosen), labels, topic, rankings)
 
@@ -154,12 +155,6 @@ def _open_pronouns(wording: Wording) -> Iterator[Reference]:
                 yield each
 
 
-def _ranking(
-    model: Model, word: Mention | None, rivals: list[Contender], features: list[Features]
-) -> Ranking:
-    return Ranking(model, word, [each.candidate for each in rivals], features)
-
-
 def _best(ranking: Ranking) -> tuple[Candidate, float]:
     found = zip(ranking.candidates, chances(ranking.model, ranking.features), strict=True)
     return max(found, key=lambda pair: pair[1])
@@ -173,7 +168,8 @@ def _settled(
     The weights were fitted on questions about one topic. Other talk moves on, and there the model
     knows better.
     """
-    linked = next((each.candidate for each in rivals if pronoun.entity.id in each.ids), None)
+    ours = (each for each in rivals if pronoun.entity.id in each.ids)
+    linked = next((each.called_by(pronoun.form) for each in ours), None)
     if not linked or chance >= 0.5:
         return best, chance
     trust = pronoun.score * (1 if linked is best else 1 - chance)

@@ -1,5 +1,7 @@
 import importlib
 import math
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -39,3 +41,20 @@ def test_each_pronoun_of_a_question_has_the_words_that_were_put_in_its_place(scr
     pronouns = Mention(4, 6, "he"), Mention(12, 14, "it"), Mention(18, 22, "them")
     found = [script.in_place_of(each, question, rewrite) for each in pronouns]
     assert found == [{"leo"}, {"boat"}, None]
+
+
+def test_a_frame_is_spelt_out_or_leaves_its_subject_unsaid(script):
+    worded = importlib.import_module("search_sessions").worded
+    frame = "<Is|Are> @'s price high[ for @o]?"
+    assert worded(frame, "owls+") == "Are owls' price high for owls?"
+    assert worded(frame, "owls+", is_spelt=False) == "Are their price high?"
+    assert worded("What <is|are> #?", "owls+", "the kestrel") == "What is the kestrel?"
+
+
+def test_a_session_opens_in_full_and_keeps_no_mark_of_its_frames(script):
+    for seed in range(200):
+        turns = script.answered(script.session(seed), ["It rained."], random.Random(seed))
+        assert turns[0]["text"] == turns[0]["rewrite"]
+        assert [each["speaker"] for each in turns] == ["user", "assistant"] * (len(turns) // 2)
+        said = " ".join(each["text"] + each.get("rewrite", "") for each in turns)
+        assert not re.search(r"[@#+<>|\[\]]|  ", said)

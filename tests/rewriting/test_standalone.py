@@ -217,3 +217,12 @@ def test_i_in_a_quotation_must_be_its_speaker(annotated, speaker, expected):
 )
 def test_a_sender_is_named_as_they_are_spoken_of_or_not_at_all(alone, marked, expected):
     assert alone(marked).endswith(f"It is late. {expected}")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("Brill Foods", "Brill Foods sells"), ("The Rovers", "We sell")]
+)
+def test_we_takes_a_name_that_only_looks_plural(annotated, name, expected):
+    marked = f'{{{name}}}1np ("we") made soup. {{We}}1 sell bread.'
+    text = annotated(marked, types={1: "organization"}).resolved_text(mode="standalone")
+    assert text.endswith(f"{expected} bread.")

@@ -104,3 +104,10 @@ def test_what_is_remembered_is_bounded_follows_merges_and_survives_json(chat):
     stored = json.loads(json.dumps(chat.conversation.to_json()))
     assert Conversation.from_json(stored) == chat.conversation
     assert Conversation.from_json(None) == Conversation()
+
+
+def test_a_name_without_its_accents_is_the_same_person():
+    chat = Chat()
+    chat.turn("Who was Inés_Núñez/p1 ?")
+    chat.turn("Nunez/p2 was a_chemist/p3 .", "guide")
+    assert chat.turn("Did she/p2 teach ?").resolved_text() == "Did Inés Núñez teach ?"
