@@ -97,14 +97,14 @@ class Scene:
         verbs = [index for index in sentence if self.words[index] in self.lists.verbs]
         if self.words[sentence[-1]] not in PAUSES and sentence[-1] not in verbs:
             return None
-        subjects = self._subjects(range(sentence.start, verbs[-1] if verbs else sentence.stop))
+        subjects = self.subjects_of(range(sentence.start, verbs[-1] if verbs else sentence.stop))
         return subjects[-1 if verbs else 0] if subjects else None
 
     def actor(self, narration: range, last: bool) -> Phrase | None:
         """The subject of its last sentence that is about a person, or of its first."""
         sentences = self.sentences(narration)
         for sentence in reversed(sentences) if last else sentences[:1]:
-            if subjects := self._subjects(sentence):
+            if subjects := self.subjects_of(sentence):
                 return subjects[0]
         return None
 
@@ -148,7 +148,7 @@ class Scene:
     def subjects(self) -> set[int]:
         """The numbers of the single people who begin a clause."""
         sentences = self.sentences(range(len(self.words)))
-        return {phrase.number for each in sentences for phrase in self._subjects(each)}
+        return {phrase.number for each in sentences for phrase in self.subjects_of(each)}
 
     def possessor(self, pronoun: Phrase) -> Phrase | None:
         """*Ada* in *Then Ada shut her book*: the sentence's only person before the possessive."""
@@ -226,14 +226,16 @@ class Scene:
         starts = [i for i in span if self.tokens[i].opens_sentence or i == span.start]
         return [range(a, b) for a, b in pairwise([*starts, span.stop])]
 
-    def _subjects(self, sentence: range) -> list[Phrase]:
+    def subjects_of(self, sentence: range) -> list[Phrase]:
         """The single people who begin a clause."""
         found: list[Phrase] = []
         for index in sentence:
             phrase, before = self.longest(index), self.word(index - 1)
             if not phrase or not phrase.person or phrase.plural:
                 continue
-            if phrase.kind == "pronoun":
+            if endings := tuple(self.lists.subject_endings):
+                begins = self.words[phrase.last].endswith(endings)
+            elif phrase.kind == "pronoun":
                 begins = self.words[index] in self.lists.subjects
             else:
                 begins = index == sentence.start or before in PAUSES or before in self.lists.joins

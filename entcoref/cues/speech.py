@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from entcoref.cues.inversion import Tag, inverted_after, inverted_before, own_aside
+from entcoref.cues.particles import marked_after, marked_before
 from entcoref.cues.scene import Phrase, Scene
 from entcoref.cues.tokens import NARRATION
 
@@ -43,11 +44,15 @@ def _tagged(scene: Scene, tag: Tag | None) -> Witnesses:
 
 
 def _after(scene: Scene, narration: range) -> Tag | None:
+    if scene.lists.subject_endings:
+        return marked_after(scene, narration)
     subject = scene.tag_after(narration)
     return inverted_after(scene, narration) or (Tag(subject) if subject else None)
 
 
 def _before(scene: Scene, narration: range) -> Tag | None:
+    if scene.lists.subject_endings:
+        return marked_before(scene, narration)
     subject = scene.tag_before(narration)
     return inverted_before(scene, narration) or (Tag(subject) if subject else None)
 

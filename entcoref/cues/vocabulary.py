@@ -33,6 +33,7 @@ class Vocabulary(NamedTuple):
     polite: Words
     # Subjects and owners
     subjects: Words
+    subject_endings: Words
     joins: Words
     possessives: Words
     owners: Words

@@ -1,4 +1,4 @@
-"""Where English text is speech, found a sentence at a time from its marks."""
+"""Where text is speech, found a sentence at a time from its marks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from entcoref.text.lexicon.normal import normal_form
 
 MAX_OPEN = 4  # marks inside one another; more are ignored
 MAX_UNCLOSED = 500  # words of one quotation, in a text that has shown no paragraph break
+MAX_DASHED = 60  # the same after a dash, whose speech has no mark to close it
 _CLAUSE = 10  # words, from which a quotation inside a sentence is more than a borrowed phrase
 
 _OPENS, _UNKNOWN, _CLOSES = 1, 0, -1
@@ -82,16 +83,19 @@ class QuotationFinder:
 
         With `dashes`, a paragraph that opens with one is speech.
         """
+        self.has_paragraphs |= new_paragraph and self.started
+        self.started = True
         if new_paragraph:
             self.dash = OPENING if dashes and words[0].text in DASHES else ""
+        elif self.dash and self.length >= MAX_DASHED and not self.has_paragraphs:
+            self.dash = ""
         if self.dash:
-            self.started, self.open = True, ""
+            self.open = ""
+            self.length = min(self.length * (not new_paragraph) + len(words), MAX_DASHED)
             spans, self.dash = speech_after_dash([normal_form(w.text) for w in words], self.dash)
             return [
                 Stretch(first, stop, 1, begins, ends, False) for first, stop, begins, ends in spans
             ]
-        self.has_paragraphs |= new_paragraph and self.started
-        self.started = True
         if self.length >= MAX_UNCLOSED and not self.has_paragraphs:
             self.open = ""
         if not self.open and not any(word.text.strip("_") in _MARKS for word in words):
@@ -253,6 +257,8 @@ def _is_speech(quoted: _Quoted, texts: list[str], follows_speech: bool) -> bool:
     spoken = [text for text in inside if text[0].isalnum()]
     if not spoken:
         return False
+    if spoken[2:] and not listed("after_quotations").isdisjoint(after[:1]):  # Korean *라고*
+        return True
     is_said = not lists["verbs"].isdisjoint(before[-1:])
     small = listed("commonest", "function_words", language="en") - lists["participants"]
     is_title = not any(text[0].islower() and text not in small for text in spoken)

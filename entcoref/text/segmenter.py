@@ -137,8 +137,12 @@ def laid_out(document: Document) -> LaidOut:
         return LaidOut(document, [], [])
     if _prose_of(document):
         return laid_out(replace(document, words=(), sentences=()))._replace(document=document)
-    _, markup = Layout().read(_in_lines(document), final=True)
-    return LaidOut(document, markup.passages, markup.labels)
+    lines = _in_lines(document)
+    _, markup = Layout().read(lines, final=True)
+    # Speech after a dash ends with its paragraph, so it cannot be followed where those are lost.
+    has_paragraphs = lines == document.text or PARAGRAPH_END in lines
+    passages = [each for each in markup.passages if each.kind != "dashes" or has_paragraphs]
+    return LaidOut(document, passages, markup.labels)
 
 
 def _prose_of(document: Document) -> Prose | None:

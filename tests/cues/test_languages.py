@@ -73,6 +73,12 @@ class Read:
         ("de", "„Wenn es regnet, sagt [er] nichts.“", None),
         ("nl", '"Het regent," zei [ze] zacht.', "ze"),
         ("nl", "– Het regent, zei [@Jan].", "Jan"),
+        ("no", "«Det regner», sa [hun] lavt.", "hun"),
+        ("no", "– Det regner, sier [@Kari Lund] til [=avisen].", "Kari Lund"),
+        ("ko", "“비가 온다.” 하고 [@민수가] [@지은에게] 말했다.", "민수가"),
+        ("ko", "“비가 온다.” [@지은에게] [=어머니께서] 대답하였다.", "어머니께서"),
+        ("ko", "[@민수는] “비가 정말 많이 오나요?”라고 물었다.", "민수는"),
+        ("ko", "“비가 온다.” [@민수는] 창문을 닫았다.", None),
     ],
 )
 def test_the_subject_of_a_tag_is_found(language, text, tag):

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from entcoref import Document
-from entcoref.text.quotations import MAX_OPEN, MAX_UNCLOSED, QuotationFinder, Stretch
-from entcoref.text.segmenter import segment
+from entcoref.text.quotations import MAX_DASHED, MAX_OPEN, MAX_UNCLOSED, QuotationFinder, Stretch
+from entcoref.text.segmenter import laid_out, segment
 
 
 def read(document):
@@ -154,3 +154,15 @@ def test_marks_may_be_set_the_german_way(left, right):
 def test_speech_after_a_dash_runs_to_its_tag(text, expected):
     assert spoken(text, dashes=True) == expected
     assert spoken(text) == []
+
+
+def test_a_dash_does_not_make_speech_of_a_whole_text_that_has_lost_its_paragraphs():
+    text = "— The rain has come. " + "The river rose again. " * 40
+    assert len(spoken(text, dashes=True)) == MAX_DASHED // 5
+    assert len(spoken("It was May.\n\n" + text, dashes=True)) == 41
+
+
+def test_a_corpus_without_paragraphs_has_no_dashed_speech():
+    sentences = "It was May .", "— I am cold , said Owen .", "The river rose ."
+    assert [each.kind for each in laid_out(raw("\n\n".join(sentences))).passages] == ["dashes"]
+    assert not laid_out(split(*sentences)).passages
