@@ -196,7 +196,8 @@ class Row:
             self._point(item, possessor=self._scene.possessor(phrase))
         elif "tag" in item.marks and not part and word in scene.lists.inverted:
             item.sort = Sort.TAG  # *sagte sie*, which does not show a gender
-        elif scene.has_cues and not part:
+        # The weights know OTHER from English, where it is never one person, as *lui* is.
+        elif scene.has_cues and not part and (language == "en" or not is_person):
             item.sort = Sort.OTHER
             item.marks.update(["we"] * (word in listed("we", language=language)))
             item.marks.update(["it"] * (word in listed("inanimate", language=language)))

@@ -148,7 +148,7 @@ def test_sie_is_you_only_by_a_capital_inside_a_sentence():
             ("„Herein“, sagte [sie].", "sie"),
         ]
     ]
-    assert sorts == [Sort.SECOND, Sort.OTHER, Sort.OTHER, Sort.TAG]
+    assert sorts == [Sort.SECOND, Sort.PLAIN, Sort.PLAIN, Sort.TAG]
 
 
 def test_a_gender_that_is_only_grammar_shows_nobodys():
@@ -171,3 +171,8 @@ def test_i_is_no_narrator_beside_speech_that_has_lost_its_paragraph():
 def test_a_table_of_cues_has_verbs_and_no_misspelt_key(language):
     assert vocabulary_of(language).verbs
     assert lexicons()[language]["cues"].keys() <= {*Vocabulary._fields, "given_titles"}
+
+
+def test_a_pronoun_for_one_person_that_shows_no_gender_is_left_to_the_model():
+    read = Read("fr", "[@Paul] entre, et on [lui] donne ce que [+nous] avons.")
+    assert (read["lui"].sort, read["nous"].sort) == (Sort.PLAIN, Sort.OTHER)

@@ -178,6 +178,13 @@ def test_a_row_takes_over_nobody_who_has_not_borne_its_name(resolved):
     assert shapes(resolved("Nora, Rosa", "Nora came. Rosa sat.", cast=cast)) == {"ab"}
 
 
+def test_a_narrator_can_be_the_row_that_they_are_called_by(resolved):
+    cast = [{"id": 1, "names": ["Rosa"]}]
+    called, told = 'I came.\n\n"Sit, Rosa."\n\n"Stay, Rosa."', "I came. Rosa sat. Rosa ate."
+    assert "aaa" in shapes(resolved("I, Rosa", called, cast=cast, merges=ALWAYS))
+    assert shapes(resolved("I, Rosa", told, cast=cast, merges=ALWAYS)) == {"abb"}
+
+
 def test_a_speech_that_a_cast_gives_away_takes_its_i_and_its_tag_along(resolved):
     cast = [{"id": 1, "names": ["Rosa"], "speaks": [[16, 28]]}]
     text = 'Nora met Rosa.\n\n"I am cold," she said.'

@@ -48,10 +48,11 @@ def bounds(discourse: Discourse, cues: Cues, pointed: Int[Array, " pointers"]) -
     was_third = records.often("he") + records.often("she") + records.often("took_turn") > 0
     barred |= cues.has("narrating") & (was_third | (slots == addressee))
 
-    # A row that appears for the first time takes over only one who has borne a name of its.
+    # A row takes over only one who has borne a name of its, or a nameless narrator whom it calls.
     fits = fits_of(records, cues)
     bears = ((fits == Fit.SAME) | (fits == Fit.GIVEN)).any(0) & ~(fits == Fit.CONFLICT).any(0)
-    barred |= has_role & ~bears
+    answers = cues.has("called") & records.narrates & (records.often("named") == 0)
+    barred |= has_role & ~bears & ~answers
     return Bounds(slot, jnp.where(labelled != slot, labelled, NONE), barred)
 
 
