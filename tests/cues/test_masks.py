@@ -178,6 +178,13 @@ def test_a_row_takes_over_nobody_who_has_not_borne_its_name(resolved):
     assert shapes(resolved("Nora, Rosa", "Nora came. Rosa sat.", cast=cast)) == {"ab"}
 
 
+def test_no_weights_tell_he_from_she_where_nothing_else_has_a_gender(resolved):
+    text = "The book fell on the book. {} sat, and I saw {}."
+    male = resolved("The book, the book, He, him", text.format("He", "him"))
+    assert male == resolved("The book, the book, She, her", text.format("She", "her"))
+    assert len(shapes(male)) > 1
+
+
 def test_a_narrator_can_be_the_row_that_they_are_called_by(resolved):
     cast = [{"id": 1, "names": ["Rosa"]}]
     called, told = 'I came.\n\n"Sit, Rosa."\n\n"Stay, Rosa."', "I came. Rosa sat. Rosa ate."

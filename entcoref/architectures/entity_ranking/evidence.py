@@ -27,6 +27,10 @@ _DESCRIBING = "named", "noun", "first"
 _DOUBLINGS = (2, 7), (7, 10), (10, 14)  # of an age in words: a ramp from 0 to 1 over each range
 _MASCULINE = "he", "title_m", "given_m", "then_he", "noun_m"
 _FEMININE = "she", "title_f", "given_f", "then_she", "noun_f"
+_PAIRS = dict(zip((*_MASCULINE, "cast_m"), (*_FEMININE, "cast_f"), strict=True))
+_PAIRS |= {feminine: masculine for masculine, feminine in _PAIRS.items()}
+# The layers see that an item has a gender, but not which, lest they learn who acts in old novels.
+_COUNTERPARTS = np.array([MARK[_PAIRS.get(each, each)] for each in MARK])
 _FITS = Fit.SAME, Fit.GIVEN, Fit.SURNAME, Fit.CONFLICT
 CAST_WEIGHT = 8  # a cast's gender counts as this many titles
 LEAST_ODDS, LEAST_FOR_A_NAME = -24.0, -3.0  # the scorer seldom saw an *I* or a *you* get a name
@@ -86,7 +90,7 @@ def evidence(
     quoted = jnp.array([voices.speakers[Voice.QUOTATION, 0], voices.addressees[Voice.QUOTATION]])
     is_known = jnp.array([speaker, addressee, *quoted])
     context = [
-        cues.marks,
+        (cues.marks * 1.0 + cues.marks[_COUNTERPARTS]) / 2,
         pointed != NONE,
         (pointed[:2, None] == quoted).ravel() & (pointed[:2] != NONE).repeat(2),
         is_known != NONE,
