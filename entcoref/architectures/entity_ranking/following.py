@@ -111,11 +111,24 @@ def rivals_of(ranking: Ranking, thread: Thread, cues: Cues, best: Int[Array, ""]
         slots.append(left.argmax())
         left = left.at[slots[-1]].set(2 * IMPOSSIBLE)
     rivals = jnp.stack(slots)
-    shows = (cues.sort == Sort.NAME) | (cues.sets_speaker & cues.is_query)
-    possible = shows & (best != NONE) & (link[rivals] > IMPOSSIBLE)
+    possible = _may_show_a_twin(cues, best) & (link[rivals] > IMPOSSIBLE)
     related = between(records, thread.memory.ids, best, rivals)
     features = pair_features(ranking.evidence, related, ranking.chances, best, rivals)
     return Rivals(rivals, possible, features)
+
+
+def _may_show_a_twin(cues: Cues, best: Int[Array, ""]) -> Bool[Array, ""]:
+    return ((cues.sort == Sort.NAME) | (cues.sets_speaker & cues.is_query)) & (best != NONE)
+
+
+def _likeliest_twin(
+    ranking: Ranking, thread: Thread, cues: Cues, best: Int[Array, ""], weights: DiscourseWeights
+) -> tuple[Int[Array, ""], Float[Array, ""]]:
+    assert ranking.evidence
+    rivals = rivals_of(ranking, thread, cues, best)
+    logits = merge_logits(weights.merging, rivals.features, ranking.evidence.context)
+    chances = jax.nn.sigmoid(logits) * rivals.possible
+    return rivals.slots[chances.argmax()], chances.max()
 
 
 def decide(
@@ -136,11 +149,12 @@ def decide(
     apart |= (mention.kind != NAME) & named_otherwise(memory, best)
     rival, sure = twin(ranking.coreferent, memory, mention, best, apart)
     if ranking.evidence:
-        rivals = rivals_of(ranking, thread, cues, best)
-        logits = merge_logits(weights.merging, rivals.features, ranking.evidence.context)
-        chances = jax.nn.sigmoid(logits) * rivals.possible
-        rival = jnp.where(chances.max() > sure, rivals.slots[chances.argmax()], rival)
-        sure = jnp.maximum(chances.max(), sure)
+        other, chance = jax.lax.cond(
+            _may_show_a_twin(cues, best),
+            lambda: _likeliest_twin(ranking, thread, cues, best, weights),
+            lambda: (rival, jnp.zeros(())),
+        )
+        rival, sure = jnp.where(chance > sure, other, rival), jnp.maximum(chance, sure)
     opens = best == NONE
     rival = jnp.where(~opens & (sure > decoding.merge_threshold), rival, NONE)
     score = ranking.chances[best] + (rival != NONE) * ranking.chances[rival]
