@@ -33,7 +33,7 @@ def scan(
 
     def block(number: Array, before: tuple[S, R]) -> tuple[S, R]:
         first = number * BLOCK
-        query = scorer.query(take(mentions, first + jnp.arange(BLOCK)))
+        query = scorer.query(take(mentions, jnp.minimum(first + jnp.arange(BLOCK), count - 1)))
 
         def one(at: Array, before: tuple[S, Products, R]) -> tuple[S, Products, R]:
             state, products, results = before
