@@ -119,17 +119,21 @@ def test_another_architecture_is_refused_the_discourse_and_a_cast(tiny_resolver,
 
 
 def test_an_unsure_link_is_left_out_and_changes_no_other(model_folder, resolver, tmp_path):
-    strict = entcoref.load(
-        model_folder, precision="f32", discourse=True, slots=6, link_threshold=0.8
-    )
     whole = {(m.start, m.end): (m.score, e) for e in resolver(TEXT).entities for m in e.mentions}
+    # The model is trained anew on each machine, so its own scores say what is unsure.
+    threshold = sorted(score for score, _ in whole.values())[len(whole) * 3 // 4]
+    strict = entcoref.load(
+        model_folder, precision="f32", discourse=True, slots=6, link_threshold=threshold
+    )
     found = strict(TEXT)
     assert sum(len(each.mentions) for each in found.entities) == len(whole)
     assert len(found.entities) > len({entity.id for _, entity in whole.values()})
     for entity in found.chains:
         assert len({whole[m.start, m.end][1].id for m in entity.mentions}) == 1
     sure = {
-        span for span, (score, e) in whole.items() if score > 0.8 and e.mentions[0].start < span[0]
+        span
+        for span, (score, e) in whole.items()
+        if score > threshold and e.mentions[0].start < span[0]
     }
     assert sure <= {(m.start, m.end) for entity in found.chains for m in entity.mentions}
 

@@ -52,12 +52,12 @@ def test_training_on_several_languages_notes_the_first_style_of_each(config_file
 
 
 @pytest.mark.slow
-def test_speakers_are_followed_in_the_english_windows_alone_however_the_text_arrives(resolver):
+def test_speakers_are_followed_only_in_windows_whose_language_has_cues(resolver):
     model = resolver._engine.model
     config = replace(model.config, decoding=replace(model.config.decoding, discourse=True))
     guided = Resolver(Engine(replace(model, config=config), "f32"))
     english = '"I have the notes of it," said Ada to him, and she was in the room.\n\n' * 8
-    text = english + '"Ik heb het niet," zei Ada, maar zij was er ook niet bij hem.\n\n' * 12
+    text = english + '"Non sono per il mare," disse Ada, che era nel porto con gli altri.\n\n' * 12
     whole = [(each.start, each.end) for each in guided(text).quotations]
     assert 8 <= len(whole) < 16
     live = guided.stream()
