@@ -62,12 +62,33 @@ def is_punctuation(run: str) -> bool:
     return not run[0].isalpha() and not _FIRST_WORD.search(_CITATIONS.sub("", _head(run)))
 
 
-def closes(run: str, sentence: list[str]) -> bool:
-    """Whether punctuation that stands alone after a stop belongs with the sentence before it."""
+def closes(run: str, sentence: list[str], in_quotation: bool) -> bool:
+    """Whether punctuation that stands alone after a stop belongs with the sentence before it.
+
+    `in_quotation` says whether the sentence began inside straight double marks.
+    """
     text = _head(run)
+    if run == '"':
+        return leaves_open(sentence, in_quotation)
     if text[0] in "\"'":
         return sum(normal_form(each).count(text[0]) for each in sentence) % 2 == 1
     return text[0] not in _OPENERS or bool(_CITATIONS.fullmatch(text))
+
+
+def leaves_open(runs: list[str], is_open: bool) -> bool:
+    """Straight double marks take turns, but for those whose neighbours show their side.
+
+    So one that is missing does not turn all the rest.
+    """
+    for at in (at for at, run in enumerate(runs) if '"' in run or "“" in run or "”" in run):
+        run, before, after = normal_form(runs[at]), runs[at - 1 : at], runs[at + 1 : at + 2]
+        if run != '"':
+            is_open = run.count('"') % 2 == 1 and run.lstrip(_OPENERS).startswith('"')
+        elif after in ([","], ["."], [";"]):
+            is_open = False
+        else:
+            is_open = before == [":"] or not is_open
+    return is_open
 
 
 def starts_sentence(run: str, ending: Ending, first_run: str) -> bool:

@@ -62,6 +62,7 @@ class Splitter:
         self.language = base_language(language)
         self._guess: str | None = None  # the last sentence's language, where none was given
         self._new_paragraph = True
+        self._in_quotation = False  # whether the paragraph's sentences so far have left one open
         self._text = ""  # what has not been given out; `_offset` is its place in the stream
         self._offset = 0
         self._read = 0  # the end of the last run that was taken, in the stream
@@ -105,6 +106,7 @@ class Splitter:
             "language": self.language,
             "guess": self._guess,
             "new_paragraph": self._new_paragraph,
+            "in_quotation": self._in_quotation,
             "offset": self._offset,
             "text": "".join([self._text, *self._held]),
         }
@@ -122,6 +124,7 @@ class Splitter:
             } if offset >= 0:
                 splitter = cls(language)
                 splitter._guess, splitter._new_paragraph = guess, new_paragraph
+                splitter._in_quotation = bool(state.get("in_quotation"))
                 splitter._offset = splitter._read = offset
                 if not splitter.feed(text):  # undecided text decides nothing when read again
                     return splitter
@@ -202,7 +205,7 @@ class Splitter:
                 self._ending = None
             elif run[0] in ",;:":
                 self._ending = None
-            elif self._stop == len(runs) and sentences.closes(run, runs):
+            elif self._stop == len(runs) and sentences.closes(run, runs, self._is_quoted):
                 self._stop += 1
         runs.append(run)
         self._starts.append(start)
@@ -213,6 +216,10 @@ class Splitter:
             self._ending, self._stop = ending, len(runs)
         if len(runs) >= MAX_WORDS or start + len(run) - self._starts[0] > MAX_SENTENCE:
             segments += self._give(len(runs))
+
+    @property
+    def _is_quoted(self) -> bool:
+        return self._in_quotation and not self._new_paragraph
 
     def _starts_sentence(self, run: str, ending: Ending) -> bool:
         may_be_clipped = ending is not Ending.ABBREVIATION and ("'" in run[:3] or "’" in run[:3])
@@ -236,6 +243,7 @@ class Splitter:
         self._ending = None
         if not runs:
             return []
+        self._in_quotation = sentences.leaves_open(runs, self._is_quoted)
         if not self.language:
             self._guess = guess_language(runs, self._guess)
         language = self.language or self._guess or "en"

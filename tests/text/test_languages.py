@@ -24,6 +24,8 @@ TEXTS = [
     ("es", "Ella vive en los EE. UU. desde mayo.", "Ella vive en los EE. UU. desde mayo ."),
     ("no", "Det er ikke Ola I. Berg.", "Det er ikke Ola I. Berg ."),
     ("en", "It is in the env. Bo and I. Ada too.", "It is in the env .|Bo and I .|Ada too ."),
+    ("nl", '" Ik ga niet . Het is laat . " Hij zat .', '" Ik ga niet .|Het is laat . "|Hij zat .'),
+    ("nl", 'Het is niet zo " , zei hij . " Ja . "', 'Het is niet zo " , zei hij .|" Ja . "'),
     ("no", "Hun gikk ikke av. Ola ble.", "Hun gikk ikke av .|Ola ble ."),
     ("nl", "Hij wist het al. Vos niet.", "Hij wist het al .|Vos niet ."),
     (
