@@ -66,13 +66,14 @@ def own_aside(scene: Scene, quotation: range, depth: int) -> Tag | None:
 
 
 def has_unmarked_speech(scene: Scene) -> bool:
-    """Whether a sentence opens with a dash and yet lies in no quotation.
+    """Whether a sentence opens with a dash or with *EGMONT.*, and yet is no quotation or turn.
 
     That is so where the text has lost its paragraph breaks, and then *I* may be anyone.
     """
     return bool(scene.lists.inverted) and any(
-        token.opens_sentence and token.text in DASHES and token.quotation == NARRATION
-        for token in scene.tokens
+        token.text in DASHES or (token.text[2:].isupper() and scene.word(at + 1) == ".")
+        for at, token in enumerate(scene.tokens)
+        if token.opens_sentence and token.quotation == NARRATION and not token.label
     )
 
 

@@ -51,6 +51,9 @@ def pooled(scores: np.ndarray, tokens: Sequence[Token]) -> np.ndarray:
 def with_known(spans: Spans, tokens: Sequence[Token], cast: Cast, language: str) -> Spans:
     """A cast's name is one mention, and with a `language` so is a label of the layout."""
     known = {(run[0], run[-1]): run[0] for run in (labels_among(tokens) if language else ())}
+    # Whether *EGMONT.* has its stop is up to the style, and German's is that of plays.
+    stops = {at for at, token in enumerate(tokens) if token.text == "."} if language == "de" else ()
+    stopped = {(first, last) for first, last in known if last + 1 in stops}
     heads = np.maximum(spans.head, spans.first)
     dropped = np.isin(heads, [i for first, last in known for i in range(first, last + 1)])
     dropped |= np.isin(heads, numerals(tokens) if language == "en" else [])
@@ -68,6 +71,7 @@ def with_known(spans: Spans, tokens: Sequence[Token], cast: Cast, language: str)
     if not known:
         return take(spans, ~dropped)
     (firsts, lasts), none = np.array(list(known)).T, np.zeros(len(known), np.int32)
+    lasts[[span in stopped for span in known]] = UNKNOWN
     sure = Spans(np.array([*known.values()]), firsts, lasts, none, none, none + CERTAIN, none == 0)
     return joined([take(spans, ~dropped), sure])
 

@@ -165,6 +165,7 @@ def test_a_german_noun_is_no_name_for_its_capital():
 def test_i_is_no_narrator_beside_speech_that_has_lost_its_paragraph():
     assert Read("nl", "Het regende. [Ik] ging weg.")["Ik"].sort == Sort.FIRST
     assert Read("nl", "Jan kwam. – [Ik] ga weg.")["Ik"].sort == Sort.PLAIN
+    assert Read("de", "Es ist spät. KARL. [Ich] gehe.")["Ich"].sort == Sort.PLAIN
 
 
 @pytest.mark.parametrize("language", [code for code in lexicons() if "cues" in lexicons()[code]])
