@@ -43,7 +43,7 @@ NO_NAMES = {"name_penalty": 0, "name_bonus": 0}
 AVERAGED = "fr_democrat", "es_ancora", "ko_ecmt"
 # How mentions are matched. Our Norwegian, Dutch and German files give no heads.
 LANGUAGES = dict.fromkeys([*AVERAGED, "ru_rucor"], "head") | dict.fromkeys(
-    ["no_narc", "nl_openboek", "de_potsdam"], "exact"
+    ["no_narc", "nl_openboek", "de_drama", "de_potsdam"], "exact"
 )
 
 
@@ -232,7 +232,7 @@ BUNDLED = {
     "en": list(PARTS)[:-1],
     "en-large": ENGLISH,
     "en-fast": ENGLISH,
-    "multilingual": ["languages", "gum"],
+    "multilingual": ["languages", "gum", "cases"],
 }
 
 

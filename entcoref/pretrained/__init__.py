@@ -25,6 +25,9 @@ MODELS = {
     "multilingual-2": Bundled(
         "multilingual", "en es fr ko nl no", "CC BY-SA 4.0", "4ef353022dc8dc4b"
     ),
+    "multilingual-3": Bundled(
+        "multilingual", "en es fr de ko nl no", "CC BY-SA 4.0", "8cfad28262d43ab9", int8=True
+    ),
 }
 
 
