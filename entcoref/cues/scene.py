@@ -229,11 +229,12 @@ class Scene:
     def subjects_of(self, sentence: range) -> list[Phrase]:
         """The single people who begin a clause."""
         found: list[Phrase] = []
+        endings = tuple(self.lists.subject_endings)
         for index in sentence:
             phrase, before = self.longest(index), self.word(index - 1)
             if not phrase or not phrase.person or phrase.plural:
                 continue
-            if endings := tuple(self.lists.subject_endings):
+            if endings:
                 begins = self.words[phrase.last].endswith(endings)
             elif phrase.kind == "pronoun":
                 begins = self.words[index] in self.lists.subjects

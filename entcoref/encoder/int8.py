@@ -13,17 +13,22 @@ from entcoref.encoder.modeling import Embeddings, Weights
 from entcoref.encoder.params import Pretrained
 from entcoref.encoder.quantising import quantised
 from entcoref.encoder.windows import Rows
+from entcoref.errors import ConfigError
 from entcoref.runtime import caches
 from entcoref.runtime.files import cache_folder
 from entcoref.runtime.telemetry import silence_onnx_runtime
 
 GRAPH_VERSION = 3  # of the cached files: raise it with any change to the graph or its numbers
 SAMPLE, COMMON = 128, 5000  # subwords that set the smoothing, drawn from the vocabulary's first
-NEEDS = "int8 is for a CPU, and needs the packages onnx and onnxruntime"
 
 
 def is_available(platform: str) -> bool:
     return platform == "cpu" and all(map(find_spec, ("onnx", "onnxruntime")))
+
+
+def require(platform: str) -> None:
+    if not is_available(platform):
+        raise ConfigError("int8 is for a CPU, and needs the packages onnx and onnxruntime")
 
 
 class Int8Encoder:

@@ -80,8 +80,8 @@ class CachedLayers:
         above: Callable[[States, Rows], States] | None = None,
         precision: str = "auto",
     ) -> None:
-        if precision == "int8" and not int8.is_available(jax.default_backend()):
-            raise ConfigError(int8.NEEDS)
+        if precision == "int8":
+            int8.require(jax.default_backend())
         self._pretrained, self._above, self._precision = pretrained, above, precision
         self._capacity, self._folder = capacity, folder
         self._states: dict[str, np.ndarray] = {}

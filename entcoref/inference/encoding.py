@@ -26,7 +26,6 @@ from entcoref.encoder.running import (
     run_layers,
 )
 from entcoref.encoder.windows import Place, Rows, Window, lay_out, pack
-from entcoref.errors import ConfigError
 from entcoref.inference.tracing import flattened, trace_kept
 from entcoref.model.network import Network
 from entcoref.model.storage import Model
@@ -118,8 +117,8 @@ class WindowEncoder:
         known, possible = MODELS.get(self.model.source or ""), int8.is_available(self.platform)
         if self._precision == "auto" and known and known.int8 and not self._given:
             return "int8" if possible else choose_precision("auto")
-        if self._precision == "int8" and not possible:
-            raise ConfigError(int8.NEEDS)
+        if self._precision == "int8":
+            int8.require(self.platform)
         return choose_precision(self._precision)
 
     def encode(self, windows: Sequence[Window], styles: Sequence[int], lanes: int) -> list[Encoded]:

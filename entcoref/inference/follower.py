@@ -33,6 +33,14 @@ class Prepared(NamedTuple):
     first_word: int
 
 
+def prepare(
+    context: Context, found: Found, first: int, count: int, cast: Cast, language: str
+) -> Prepared:
+    """The row of a window of `count` words, which begins at the word `first`."""
+    found, phrases = phrases_of(found, context.waiting[:count], first, language)
+    return Prepared(found, lay_out(context, first, count, phrases, cast, language), first)
+
+
 def items_of(lanes: Sequence[Prepared | None], size: int) -> Items:
     """Each lane's row, padded to `size`. None is an idle lane."""
     like = next(filter(None, lanes)).found.mentions
@@ -91,10 +99,7 @@ class Follower:
         return with_known(spans, tokens, self.cast, self.language)
 
     def prepare(self, found: Found, first: int, count: int) -> Prepared:
-        """The row of a window of `count` words, which begins at the word `first`."""
-        found, phrases = phrases_of(found, self.context.waiting[:count], first, self.language)
-        laid = lay_out(self.context, first, count, phrases, self.cast, self.language)
-        return Prepared(found, laid, first)
+        return prepare(self.context, found, first, count, self.cast, self.language)
 
     def conclude(self, prepared: Prepared, decision: Decision) -> tuple[Found, Outcome]:
         """The scan's `decision` on each item, as one on each mention."""

@@ -11,14 +11,16 @@ _INITIALS = re.compile(r"[A-HJ-ZÉА-Ю]|[bcdfgpvгдептв]|(?:[^\W\d_가-힣
 
 def is_abbreviation(word: str, language: Callable[[], str]) -> bool:
     """Whether a full stop after `word` belongs to it. `language` is seldom asked for."""
-    if word in listed("ordinary_words") and word in listed("ordinary_words", language=language()):
+    if _is_listed(word, "ordinary_words", language):
         return False
-    own = "str" if word.endswith("str") else word  # *Hauptstr.*
-    if own in listed("own_abbreviations") and own in listed(
-        "own_abbreviations", language=language()
-    ):
-        return True
+    if _is_listed("str" if word.endswith("str") else word, "own_abbreviations", language):
+        return True  # *Hauptstr.* is listed as *str*
     return word in _LEADING or word in listed("abbreviations") or bool(_INITIALS.fullmatch(word))
+
+
+def _is_listed(word: str, key: str, language: Callable[[], str]) -> bool:
+    """In the text's own language, which is asked for only if any language lists the word."""
+    return word in listed(key) and word in listed(key, language=language())
 
 
 def never_ends_sentence(word: str) -> bool:

@@ -11,12 +11,10 @@ from entcoref.architectures.base import NONE
 from entcoref.cues.cast import Cast
 from entcoref.cues.context import Context
 from entcoref.cues.items import NOTHING, Item, Sort
-from entcoref.cues.reader import lay_out
 from entcoref.cues.tokens import NARRATION, Token
 from entcoref.document import Document
 from entcoref.inference.deciding import Found
-from entcoref.inference.follower import Prepared
-from entcoref.inference.known import phrases_of
+from entcoref.inference.follower import Prepared, prepare
 from entcoref.representation.arrays import take
 
 _REACH, _SHORT = 60, 5  # characters
@@ -110,9 +108,7 @@ class Key:
 def _prepared(window: Described, context: Context) -> Prepared:
     tokens, found, first_word, language = window
     context.waiting = tokens
-    found, phrases = phrases_of(found, tokens, first_word, language)
-    laid = lay_out(context, first_word, len(tokens), phrases, Cast(), language)
-    return Prepared(found, laid, first_word)
+    return prepare(context, found, first_word, len(tokens), Cast(), language)
 
 
 def _bare_tags(window: Described) -> list[int]:

@@ -1,6 +1,7 @@
-"""Stream states of format version 4, which the model of version 2 wrote. Never write them again.
+"""Stream states of format versions 3 and 4, which the model of version 2 wrote.
 
 Each took the turn "Ada wrote to Tom." from Tom, with a cast, and was then fed CUT.
+Never write them again.
 """
 
 from pathlib import Path
@@ -15,8 +16,9 @@ REST = "ect: Ada\n\nI answered her."
 
 
 @pytest.mark.parametrize("name", ["stream.state", "stream.dumps"])
-def test_a_stream_that_was_cut_off_inside_a_header_keeps_its_writers(name):
-    stream = entcoref.load(HERE.parent / "2/run", precision="f32").stream(resume=HERE / name)
+@pytest.mark.parametrize("folder", ["streams-3", "streams-4"])
+def test_a_stream_that_was_cut_off_inside_a_header_keeps_its_writers(folder, name):
+    stream = entcoref.load(HERE / "2/run", precision="f32").stream(resume=HERE / folder / name)
     assert stream.fed == len("Ada wrote to Tom." + CUT)
     events = stream.feed(REST, "Tom") + stream.close()
     assert [each.link for each in events if getattr(each, "text", "") == "I"] == ["ada", "tom"]
